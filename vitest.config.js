@@ -7,6 +7,8 @@ export default defineConfig({
     server: { deps: { external: [/\/dist\//] } },
     // Tests reach loopback only, and loading extra certificates triples the start-up of each process they spawn.
     env: { NODE_EXTRA_CA_CERTS: '', MAYFETCH_STORE: 'memory' },
+    // Most tests wait on a server or a timer, so more files than cores run side by side.
+    maxWorkers: 6,
     testTimeout: 60_000,
     hookTimeout: 60_000,
   },

@@ -18,21 +18,21 @@ async function ask(route, flags = [], options = {}) {
 }
 
 test.each([
-  ['F1: 500', { status: 500, body: 'User-agent: *\nAllow: /' }, /500/],
-  ['F1: part of a file', { status: 206, body: 'User-agent: *\n' }, /206/],
-  ['F3: a reset', (request) => void request.socket.resetAndDestroy(), /closed/],
-  ['F3: a short body', { headers: { 'content-length': 99, connection: 'close' }, body: 'User-agent: *\n' }, /closed/],
-  ['F3: a short gzip stream', encoded('gzip', gzipSync(RULES).subarray(0, 25)), /cut short/],
-  ['F3: an unknown coding', encoded('zstd', 'x'), /zstd/],
-  ['F8: no Location', { status: 302 }, /no Location/],
-  ['F8: a Location that is not http', redirect('data:,'), /no http/],
+  ['500', { status: 500, body: 'User-agent: *\nAllow: /' }, /500/],
+  ['part of a file', { status: 206, body: 'User-agent: *\n' }, /206/],
+  ['a reset', (request) => void request.socket.resetAndDestroy(), /closed/],
+  ['a short body', { headers: { 'content-length': 99, connection: 'close' }, body: 'User-agent: *\n' }, /closed/],
+  ['a short gzip stream', encoded('gzip', gzipSync(RULES).subarray(0, 25)), /cut short/],
+  ['an unknown coding', encoded('zstd', 'x'), /zstd/],
+  ['no Location', { status: 302 }, /no Location/],
+  ['a Location that is not http', redirect('data:,'), /no http/],
 ])('%s is unreachable', async (_, route, reason) => {
   const answer = await ask(route);
   expect(answer).toMatchObject({ exit: 3, allowed: false, code: 'ROBOTS_UNREACHABLE' });
   expect(answer.reason).toMatch(reason);
 });
 
-test('F2: a failed origin is left alone for its back-off, then asked again', async () => {
+test('a failed origin is left alone for its back-off, then asked again', async () => {
   const site = await serve(() => (site.log.length === 1 ? { status: 503 } : RULES));
   const { child, done } = startCli(CHECK);
   child.stdin.write(`${site.url('/a')}\n${site.url('/b')}\n`);
@@ -53,23 +53,23 @@ test.each([
       response.on('close', () => clearInterval(timer));
     },
   ],
-])('F3: %s ends at the deadline', async (_, route) => {
+])('%s ends at the deadline', async (_, route) => {
   expect(await ask(route, ['--timeout', '1.5'])).toMatchObject({ exit: 3, reason: expect.stringMatching(/timed out/) });
 });
 
-test('F2: an origin that fails while a slow one is awaited is still asked once', async () => {
+test('an origin that fails while a slow one is awaited is still asked once', async () => {
   const [slow, failing] = [await serve(() => sleep(5500, RULES)), await serve(() => ({ status: 500 }))];
   const { stdout } = await runCli([...CHECK, '--timeout', '30', slow.url('/'), failing.url('/')]);
   expect(jsonLines(stdout).map(({ allowed }) => allowed)).toEqual([true, false]);
   expect(failing.paths()).toEqual(['/robots.txt']);
 });
 
-test.each([404, 410])('F4: %i applies no rules, and is not permission', async (status) => {
+test.each([404, 410])('%i applies no rules, and is not permission', async (status) => {
   const answer = await ask({ status, body: RULES });
   expect(answer).toMatchObject({ exit: 0, allowed: true, status, notes: [expect.stringMatching(/not permission/)] });
 });
 
-test.each([401, 403])('F5: %i needs a review', async (status) => {
+test.each([401, 403])('%i needs a review', async (status) => {
   expect(await ask({ status })).toMatchObject({ exit: 3, allowed: false, code: 'ACCESS_REVIEW', status });
 });
 
@@ -79,7 +79,7 @@ test.each([
   ['Sunday, 06-Nov-94 09:00:00 GMT', 3600],
   ['Sun Nov  6 09:00:00 1994', 3600],
   ['soon', 5],
-])('F6: 429 with Retry-After %s waits %i s by the server’s clock', async (value, seconds) => {
+])('429 with Retry-After %s waits %i s by the server’s clock', async (value, seconds) => {
   const headers = { 'retry-after': value, date: 'Sun, 06 Nov 1994 08:00:00 GMT' };
   const answer = await ask({ status: 429, headers }, [], { env: { TZ: 'Asia/Tokyo' } });
   expect(answer).toMatchObject({ exit: 3, code: 'ROBOTS_UNREACHABLE' });
@@ -88,7 +88,7 @@ test.each([
   expect(countedFrom).toBeLessThanOrEqual(Date.now());
 });
 
-test('F7, F14: five redirects to another origin give the first its rules, under one identity', async () => {
+test('five redirects to another origin give the first its rules, under one identity', async () => {
   const other = await serve(({ url }) => (url === '/5' ? RULES : redirect(`/${Number(url.slice(1)) + 1}`)));
   const answer = await ask(redirect(other.url('/1'), 301), ['--contact', 'bot@example.com']);
   expect(answer).toMatchObject({ exit: 1, line: 2 });
@@ -98,14 +98,14 @@ test('F7, F14: five redirects to another origin give the first its rules, under 
   }
 });
 
-test('F8: a redirect loop stops after ten hops', async () => {
+test('a redirect loop stops after ten hops', async () => {
   const site = await serve(() => redirect('/robots.txt'));
   const { code, stdout } = await runCli([...CHECK, site.url('/')]);
   expect([code, site.log.length]).toEqual([3, 11]);
   expect(stdout).toMatch(/more than 10 times/);
 });
 
-test('F10: each origin has its own rules, fetched once, and answers keep their order', async () => {
+test('each origin has its own rules, fetched once, and answers keep their order', async () => {
   const sites = await Promise.all(Array.from({ length: 20 }, (_, index) => serve(index % 2 ? RULES : '')));
   const urls = [...sites, ...sites].map((site) => site.url('/private'));
   const { stdout } = await runCli(CHECK, { input: urls.join('\n') });
@@ -121,7 +121,7 @@ test.each([
   expect(await ask(encoded(coding, compress(RULES)))).toMatchObject({ exit: 1, line: 2 });
 });
 
-test.each(['identity', 'gzip'])('F13: an endless %s body stops at the limit', async (coding) => {
+test.each(['identity', 'gzip'])('an endless %s body stops at the limit', async (coding) => {
   const answer = await ask((_, response) => {
     response.setHeader('content-encoding', coding);
     const out = coding === 'gzip' ? createGzip({ flush: 2 }) : response;
@@ -132,12 +132,12 @@ test.each(['identity', 'gzip'])('F13: an endless %s body stops at the limit', as
   expect(answer).toMatchObject({ exit: 1, notes: [expect.stringMatching(/Truncated/)] });
 });
 
-test('F15: rules in an HTML page are kept, and the page is flagged', async () => {
+test('rules in an HTML page are kept, and the page is flagged', async () => {
   const answer = await ask(`<!DOCTYPE html>\n<html><body>\n${RULES}</body></html>`);
   expect(answer).toMatchObject({ exit: 1, notes: [expect.stringMatching(/HTML/)] });
 });
 
-test.each(['Googlebot', 'googlebot-image'])('F17: a question about %s is asked as mayfetch', async (agent) => {
+test.each(['Googlebot', 'googlebot-image'])('a question about %s is asked as mayfetch', async (agent) => {
   const answer = await ask(`User-agent: ${agent}\nAllow: /\n${RULES}`, ['--agent', agent]);
   expect(answer).toMatchObject({ exit: 0, groupKind: 'named' });
   expect(answer.request.headers['user-agent']).toMatch(/^mayfetch\/\S+$/);

@@ -31,7 +31,7 @@ test('shows a host’s rate, its source and its pause', async () => {
   expect(site.log).toHaveLength(requests);
 });
 
-test('F5: a recorded review lifts the hold, and withdrawing it brings the hold back', async () => {
+test('a recorded review lifts the hold, and withdrawing it brings the hold back', async () => {
   const { gate, cli } = await onNewStore();
   const site = await serve({ '/robots.txt': { status: 403 }, '/a': 'a' });
   await expect(gate.fetch(site.url('/a'))).rejects.toMatchObject({ code: 'ACCESS_REVIEW' });

@@ -49,7 +49,7 @@ async function expectPausedFor(gate, server, waitMs) {
   expect(from).toBeLessThanOrEqual(Date.now() + SLACK_MS);
 }
 
-describe('R1: spacing', () => {
+describe('spacing', () => {
   test.each([
     ['Crawl-delay: 0.2', 0],
     ['Crawl-delay: 0.01\nRequest-rate: 5/1s', 50],
@@ -96,7 +96,7 @@ describe('R1: spacing', () => {
   });
 });
 
-describe('R2: long waits', () => {
+describe('long waits', () => {
   test('a delay of a day is PAUSED, with its end', async () => {
     const [server, gate] = [await site(undefined, 'Crawl-delay: 86400'), await open()];
     await get(gate, server);
@@ -115,7 +115,7 @@ describe('R2: long waits', () => {
 });
 
 describe('throttling', () => {
-  test.each([429, 503])('R3: a %i pauses everyone, who resume at half the real rate', async (status) => {
+  test.each([429, 503])('a %i pauses everyone, who resume at half the real rate', async (status) => {
     const server = await site(async (count) => {
       if (count < 4) await sleep(100);
       return count === 4 ? tooMany('1', status) : 'ok';
@@ -129,7 +129,7 @@ describe('throttling', () => {
     expect(new Set(server.log.map(({ headers }) => headers['user-agent'])).size).toBe(1);
   });
 
-  test('R3: a POST is not resent, and still pauses the host', async () => {
+  test('a POST is not resent, and still pauses the host', async () => {
     const [server, gate] = [await site(() => tooMany('600')), await open()];
     expect(await get(gate, server, { method: 'POST', body: 'a' })).toBe(429);
     await expectPausedFor(gate, server, 600_000);
@@ -142,7 +142,7 @@ describe('throttling', () => {
     ['Sun Nov  6 09:49:37 1994'],
     ['3600'],
     [['5', '3600']],
-  ])('R4: Retry-After %j is an hour from the Date header', async (value) => {
+  ])('Retry-After %j is an hour from the Date header', async (value) => {
     vi.stubEnv('TZ', 'Asia/Tokyo');
     onTestFinished(() => vi.unstubAllEnvs());
     const headers = { date: 'Sun, 06 Nov 1994 08:49:37 GMT', 'retry-after': value };
@@ -150,7 +150,7 @@ describe('throttling', () => {
   });
 
   test.each(['0', '-5', 'Sun, 06 Nov 1994 08:49:37 GMT', 'soon', undefined])(
-    'R5: Retry-After %j still backs off',
+    'Retry-After %j still backs off',
     async (value) => {
       const server = await site(() => tooMany(value));
       await expectPausedFor(await open({ maxWaitMs: 0 }), server, 2000);
@@ -158,7 +158,7 @@ describe('throttling', () => {
     },
   );
 
-  test('R6: eight answers are one event with the latest deadline, which a late 200 leaves alone', async () => {
+  test('eight answers are one event with the latest deadline, which a late 200 leaves alone', async () => {
     const held = [];
     const server = await site((_, response) => void held.push(response));
     const gate = await open({ concurrency: 9 });
@@ -177,7 +177,7 @@ describe('throttling', () => {
     expect(server.pages()).toHaveLength(9);
   });
 
-  test('R7: thirty days are stored, and waited for by a caller with no limit', async () => {
+  test('thirty days are stored, and waited for by a caller with no limit', async () => {
     const [server, store] = [await site(() => tooMany('2592000')), newStore()];
     await expectPausedFor(await open({ store }), server, 720 * HOUR);
     const patient = await open({ store, maxWaitMs: Number.POSITIVE_INFINITY });
@@ -188,7 +188,7 @@ describe('throttling', () => {
     expect(server.pages()).toHaveLength(1);
   });
 
-  test('R9: it settles below a hidden rate', async () => {
+  test('it settles below a hidden rate', async () => {
     const answers = [];
     let lastAt = 0;
     const server = await site(() => {
@@ -202,7 +202,7 @@ describe('throttling', () => {
     expect(answers.filter((status) => status === 429).length).toBeLessThan(4);
   });
 
-  test('R10: other hosts keep moving', async () => {
+  test('other hosts keep moving', async () => {
     const [throttled, other, gate] = [await site(() => tooMany('120')), await site(), await open()];
     const isPaused = new Promise((resolve) => gate.on('pause', resolve));
     const waiting = get(gate, throttled).catch(({ code }) => code);
@@ -217,14 +217,14 @@ describe('throttling', () => {
     [{ ratelimit: '"x";r=0;t=30' }, 30_000],
     [{ ratelimit: '"a";r=5;t=900, "b";r=0;t=30' }, 30_000],
     [{ ratelimit: '"x";r=0;t=30', 'retry-after': '90' }, 90_000],
-  ])('R11: a 200 with %j waits', async (headers, waitMs) => {
+  ])('a 200 with %j waits', async (headers, waitMs) => {
     const [server, gate] = [await site(() => ({ headers })), await open({ maxWaitMs: 0 })];
     expect(await get(gate, server)).toBe(200);
     await expectPausedFor(gate, server, waitMs);
     expect(server.pages()).toHaveLength(1);
   });
 
-  test.each(['"x";r=1;t=30', '"x;r=0;t=30', '"x";r=0;t=soon'])('R11: RateLimit %s is no pause', async (ratelimit) => {
+  test.each(['"x";r=1;t=30', '"x;r=0;t=30', '"x";r=0;t=soon'])('RateLimit %s is no pause', async (ratelimit) => {
     const [server, gate] = [await site(() => ({ headers: { ratelimit } })), await open({ maxWaitMs: 0 })];
     expect([await get(gate, server), await get(gate, server)]).toEqual([200, 200]);
   });
@@ -237,13 +237,13 @@ describe('failures', () => {
     ['fast errors', () => ({ status: 500 })],
     ['resets', reset],
     ['slower answers', (count) => sleep(Math.max(0, 450 - count * 150), 'ok')],
-  ])('R8: %s never shorten a gap', async (_, page) => {
+  ])('%s never shorten a gap', async (_, page) => {
     const [server, gate] = [await site(page), await open({ intervalMs: 120, retryDelayMs: 0 })];
     await Promise.allSettled([get(gate, server), get(gate, server), get(gate, server)]);
     expectSpaced(server.pages(), 120);
   });
 
-  test('R8: nor do connections that fail before the request is sent', async () => {
+  test('nor do connections that fail before the request is sent', async () => {
     const server = await site();
     const attempts = [];
     const gate = await open({ intervalMs: 200, retryDelayMs: 0 });
@@ -255,7 +255,7 @@ describe('failures', () => {
     expectSpaced(attempts, 200);
   });
 
-  test('R12: a GET is resent twice, after a doubling delay, and the last response is returned', async () => {
+  test('a GET is resent twice, after a doubling delay, and the last response is returned', async () => {
     const server = await site((count) => ({ status: 500, body: `try ${count}` }));
     const response = await (await open({ retryDelayMs: 250 })).fetch(server.url('/page'));
     expect([response.status, await response.text()]).toEqual([500, 'try 2']);
@@ -266,7 +266,7 @@ describe('failures', () => {
   test.each([
     [2 ** 20, 2 ** 20],
     [2 ** 20 + 1, 'FETCH_FAILED'],
-  ])('R12: a kept 502 of %i bytes is whole, or says that it is not', async (size, outcome) => {
+  ])('a kept 502 of %i bytes is whole, or says that it is not', async (size, outcome) => {
     const server = await site((count, to) => (count ? reset(count, to) : { status: 502, body: 'x'.repeat(size) }));
     const response = await (await open()).fetch(server.url('/page'));
     const read = response.text().then(
@@ -282,13 +282,13 @@ describe('failures', () => {
     ['HEAD', 'one reset', (count, to) => (count ? 'ok' : reset(count, to)), 200, 2],
     ['POST', 'a 500', () => ({ status: 500 }), 500, 1],
     ['POST', 'a reset', reset, 'FETCH_FAILED', 1],
-  ])('R12: a %s that meets %s', async (method, _, page, outcome, requests) => {
+  ])('a %s that meets %s', async (method, _, page, outcome, requests) => {
     const [server, gate] = [await site(page), await open({ retryDelayMs: 0 })];
     expect(await get(gate, server, { method }).catch(({ code }) => code)).toBe(outcome);
     expect(server.pages()).toHaveLength(requests);
   });
 
-  test('R12: resends share one budget for the host', async () => {
+  test('resends share one budget for the host', async () => {
     const [server, store] = [await site(() => ({ status: 500 })), newStore()];
     const gates = [await open({ store, retryDelayMs: 0 }), await open({ store, retryDelayMs: 0 })];
     await Promise.all(gates.map((gate) => getMany(gate, server, 15)));
@@ -298,7 +298,7 @@ describe('failures', () => {
   });
 
   // A holder that is killed is in processes.test.js.
-  test('R13: the pause and the slower rate survive a restart', async () => {
+  test('the pause and the slower rate survive a restart', async () => {
     const [server, store] = [await site((count) => (count === 2 ? tooMany('1') : 'ok')), newStore()];
     const first = await open({ store, intervalMs: 100 });
     await getMany(first, server, 2);
@@ -309,7 +309,7 @@ describe('failures', () => {
     expectSpaced(server.pages().slice(3), 200);
   });
 
-  test('R14: a damaged store sends nothing, and says why', async () => {
+  test('a damaged store sends nothing, and says why', async () => {
     const [server, store] = [await site(), newStore()];
     const gate = await open({ store });
     await get(gate, server);
@@ -324,7 +324,7 @@ describe('failures', () => {
     expect(server.pages()).toHaveLength(1);
   });
 
-  test('R14: so does a store that is down', async () => {
+  test('so does a store that is down', async () => {
     const down = createServer((socket) => socket.destroy());
     await once(down.listen(0, '127.0.0.1'), 'listening');
     onTestFinished(() => down.close());

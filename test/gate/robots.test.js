@@ -43,13 +43,13 @@ function fakeDate() {
   };
 }
 
-test.each([500, 503, 206, 304, 407])('F1: %i closes the site, whatever the body', async (status) => {
+test.each([500, 503, 206, 304, 407])('%i closes the site, whatever the body', async (status) => {
   const { server, get } = await visit({ status, body: RULES });
   expect(await get('/a')).toBe('ROBOTS_UNREACHABLE');
   expect(server.paths()).toEqual(['/robots.txt']);
 });
 
-test('F2: asks again after a doubling back-off, and then uses the rules', async () => {
+test('asks again after a doubling back-off, and then uses the rules', async () => {
   const pass = fakeDate();
   let robots = { status: 500 };
   const { server, gate, get } = await visit(() => robots);
@@ -71,7 +71,7 @@ test('F2: asks again after a doubling back-off, and then uses the rules', async 
 test.each([
   [false, ['ROBOTS_UNREACHABLE', 'ROBOTS_UNREACHABLE']],
   [true, [200, 'DISALLOWED']],
-])('F2: with useStaleRobots %s, an outage gives %j', async (useStaleRobots, expected) => {
+])('with useStaleRobots %s, an outage gives %j', async (useStaleRobots, expected) => {
   const pass = fakeDate();
   let robots = RULES;
   const { get } = await visit(() => robots, { useStaleRobots });
@@ -101,19 +101,19 @@ test.each(
     'cuts last chunks short': raw('Connection: close\r\nTransfer-Encoding: chunked\r\n\r\n2\r\n#\n\r\n'),
     'cuts gzip short': { headers: { 'content-encoding': 'gzip' }, body: gzipSync(CLOSED).subarray(0, 20) },
   }),
-)('F3: a server that %s gets no page request', async (_, robots) => {
+)('a server that %s gets no page request', async (_, robots) => {
   const { server, get } = await visit(robots, { robotsTimeoutMs: 200 });
   expect(await get('/a')).toBe('ROBOTS_UNREACHABLE');
   expect(server.paths()).not.toContain('/a');
 });
 
-test.each([400, 404, 410])('F4: %i applies no rules, and is not permission', async (status) => {
+test.each([400, 404, 410])('%i applies no rules, and is not permission', async (status) => {
   const { server, gate, get } = await visit({ status, body: CLOSED });
   expect(await get('/a')).toBe(200);
   expect((await gate.check(server.url('/a'))).notes.join()).toMatch(/not permission/);
 });
 
-test.each([401, 403])('F5: %i holds an origin until its review is recorded', async (status) => {
+test.each([401, 403])('%i holds an origin until its review is recorded', async (status) => {
   const pass = fakeDate();
   const store = sqlite();
   const { server, get } = await visit({ status }, { store });
@@ -124,7 +124,7 @@ test.each([401, 403])('F5: %i holds an origin until its review is recorded', asy
   expect(await get('/a')).toBe(200);
 });
 
-test('F6: a 429 holds until Retry-After has passed', async () => {
+test('a 429 holds until Retry-After has passed', async () => {
   const pass = fakeDate();
   let robots = { status: 429, headers: { 'retry-after': '600' } };
   const { server, gate, get } = await visit(() => robots);
@@ -137,7 +137,7 @@ test('F6: a 429 holds until Retry-After has passed', async () => {
   expect((await gate.check(server.url('/a'))).allowed).toBe(true);
 });
 
-test('F7: rules found after five redirects bind the first origin', async () => {
+test('rules found after five redirects bind the first origin', async () => {
   const other = await serve(({ url }) => (url === '/5' ? RULES : redirect(`/${Number(url[1]) + 1}`)));
   const { server, get } = await visit(redirect(other.url('/1')));
   expect(await get('/private')).toBe('DISALLOWED');
@@ -147,7 +147,7 @@ test('F7: rules found after five redirects bind the first origin', async () => {
 test.each([
   [redirect('/robots.txt'), /more than 10/, 11],
   [{ status: 302 }, /no Location/, 1],
-])('F8: %j is unreachable, with the reason', async (robots, reason, requests) => {
+])('%j is unreachable, with the reason', async (robots, reason, requests) => {
   const { server, gate } = await visit(robots);
   expect(await gate.check(server.origin)).toMatchObject({
     code: 'ROBOTS_UNREACHABLE',
@@ -156,7 +156,7 @@ test.each([
   expect(server.log).toHaveLength(requests);
 });
 
-test('F9: pages in three processes wait for one slow robots.txt', async () => {
+test('pages in three processes wait for one slow robots.txt', async () => {
   let status = 400;
   const server = await serve(async ({ url }) => {
     if (url !== '/robots.txt') return { status };
@@ -171,7 +171,7 @@ test('F9: pages in three processes wait for one slow robots.txt', async () => {
   expect(server.log).toHaveLength(1 + 3 * 17);
 });
 
-test('F10: each port, subdomain and scheme has its own rules', async () => {
+test('each port, subdomain and scheme has its own rules', async () => {
   const { server, gate } = await visit(({ headers }) => (headers.host.startsWith('shop.') ? CLOSED : RULES), {
     lookup: loopback,
   });
@@ -183,7 +183,7 @@ test('F10: each port, subdomain and scheme has its own rules', async () => {
 });
 
 test.each(['/a/%2e%2e/private', '/%70rivate', '\\private', '/pri\tvate'])(
-  'F11: %j is disallowed, named or redirected to',
+  '%j is disallowed, named or redirected to',
   async (path) => {
     const { server, get } = await visit(RULES, {}, { '/go': redirect(path) });
     expect([await get(path), await get('/go')]).toEqual(['DISALLOWED', 'DISALLOWED']);
@@ -191,7 +191,7 @@ test.each(['/a/%2e%2e/private', '/%70rivate', '\\private', '/pri\tvate'])(
   },
 );
 
-test('F11: another origin is asked first, paces its hops, and gets no credentials', async () => {
+test('another origin is asked first, paces its hops, and gets no credentials', async () => {
   const other = await site(`${RULES}Crawl-delay: 0.2\n`, { '/in': redirect('/end') });
   const { server, gate, get } = await visit(
     '',
@@ -212,7 +212,7 @@ test.each([
   ['max-age=600', 10],
   ['max-age=0', 1],
   ['public', 60],
-])('F12: %s is revalidated after %i minutes', async (control, minutes) => {
+])('%s is revalidated after %i minutes', async (control, minutes) => {
   const pass = fakeDate();
   let [etag, body] = ['"1"', RULES];
   const { server, gate, get } = await visit(({ headers }) =>
@@ -236,7 +236,7 @@ test.each([
   expect(changes).toMatchObject([{ origin: server.origin }]);
 });
 
-test('F12: a page that waited for its turn obeys the rules that came meanwhile', async () => {
+test('a page that waited for its turn obeys the rules that came meanwhile', async () => {
   const pass = fakeDate();
   let robots = RULES;
   const slow = () => {
@@ -251,7 +251,7 @@ test('F12: a page that waited for its turn obeys the rules that came meanwhile',
 test.each([
   ['identity', String],
   ['gzip', gzipSync],
-])('F13: an endless %s file is read up to the limit', async (coding, encode) => {
+])('an endless %s file is read up to the limit', async (coding, encode) => {
   const filler = encode(`#${'x'.repeat(100_000)}\n`);
   const { server, gate } = await visit((_, response) => {
     const more = () => response.write(filler, (error) => error || setImmediate(more));
@@ -263,7 +263,7 @@ test.each([
   });
 });
 
-test('F14: one identity asks for everything, and each token has its own copy', async () => {
+test('one identity asks for everything, and each token has its own copy', async () => {
   const store = sqlite();
   const { server, gate } = await visit(
     ({ headers }) => (headers['user-agent'].startsWith('OtherBot') ? CLOSED : RULES),
@@ -277,7 +277,7 @@ test('F14: one identity asks for everything, and each token has its own copy', a
   expect(await outcome(openGate({ agent: 'ExampleBot' }))).toBe('INVALID_CONTACT');
 });
 
-test('F15: rules inside an HTML page hold, and the page is flagged', async () => {
+test('rules inside an HTML page hold, and the page is flagged', async () => {
   const { server, gate } = await visit(`<!doctype html><html>\n${RULES}</html>`);
   expect(await gate.check(server.url('/private'))).toMatchObject({
     code: 'DISALLOWED',
@@ -285,7 +285,7 @@ test('F15: rules inside an HTML page hold, and the page is flagged', async () =>
   });
 });
 
-test.each(['127.0.0.1', 'inner.test', '[::ffff:127.0.0.1]'])('F16: a public site cannot point to %s', async (name) => {
+test.each(['127.0.0.1', 'inner.test', '[::ffff:127.0.0.1]'])('a public site cannot point to %s', async (name) => {
   const inner = await site('');
   const target = named(inner, name);
   const { server, gate } = await visit('', { lookup: loopback }, { '/': redirect(target) });
@@ -296,7 +296,7 @@ test.each(['127.0.0.1', 'inner.test', '[::ffff:127.0.0.1]'])('F16: a public site
   expect(inner.log).toEqual([]);
 });
 
-test('F16: the address judged is the one that the connection would use', async () => {
+test('the address judged is the one that the connection would use', async () => {
   // Only a connection asks with hints, so the check ahead of it learns nothing.
   const lookup = (name, options, callback) =>
     'hints' in options ? loopback(name, options, callback) : callback(new Error('not found'));
@@ -307,13 +307,13 @@ test('F16: the address judged is the one that the connection would use', async (
   expect(server.log).toHaveLength(2);
 });
 
-test('F16: an origin in privateOrigins is exempt', async () => {
+test('an origin in privateOrigins is exempt', async () => {
   const { origin } = await site('');
   const gate = await testGate({ privateOrigins: [origin] });
   expect(await outcome(gate.fetch(origin, { foundOn: 'http://public.test/' }))).toBe(200);
 });
 
-test('F17: the gate will not be Googlebot; check answers for it, but asks as mayfetch', async () => {
+test('the gate will not be Googlebot; check answers for it, but asks as mayfetch', async () => {
   expect(await outcome(openGate({ ...IDENTITY, agent: 'Googlebot' }))).toBe('INVALID_AGENT');
   const server = await site(`${CLOSED}User-agent: Googlebot\nAllow: /\n`);
   expect((await runCli(['check', server.url('/a'), '--agent', 'Googlebot'])).code).toBe(0);

@@ -44,33 +44,33 @@ async function expectWholeAfterResume(shop, project, id) {
 }
 
 test.each([
-  ['P1 a challenge with 200', () => html(CHALLENGE), 'challenge', 'Verify you are human'],
-  ['P1 a challenge with 403', () => html(CHALLENGE, { status: 403 }), 'challenge', 'Verify you are human'],
-  ['P3 a login page', () => html(LOGIN), 'login', 'Sign in'],
-  ['P3 a redirect to a login', () => redirect('/login?next=x'), 'login', '/login'],
-  ['P3 an empty template', () => html('<main class="product"></main>'), 'bad-pages', 'class="product"'],
+  ['a challenge with 200', () => html(CHALLENGE), 'challenge', 'Verify you are human'],
+  ['a challenge with 403', () => html(CHALLENGE, { status: 403 }), 'challenge', 'Verify you are human'],
+  ['a login page', () => html(LOGIN), 'login', 'Sign in'],
+  ['a redirect to a login', () => redirect('/login?next=x'), 'login', '/login'],
+  ['an empty template', () => html('<main class="product"></main>'), 'bad-pages', 'class="product"'],
   [
-    'P3 an empty template marked nofollow',
+    'an empty template marked nofollow',
     () => html('<main class="product"></main>', { headers: { 'x-robots-tag': 'nofollow' } }),
     'bad-pages',
     'class="product"',
   ],
-  ['P4 a script shell', () => html(SHELL), 'shell', 'id="root"'],
-  ['P5 a lost field', relaid, 'field-fill', 'class="cost"'],
+  ['a script shell', () => html(SHELL), 'shell', 'id="root"'],
+  ['a lost field', relaid, 'field-fill', 'class="cost"'],
   [
-    'P5 a lost marker',
+    'a lost marker',
     (id) => html(`<article><h1>Chair ${id}</h1><p class="price">€1</p></article>`),
     'bad-pages',
     '<article>',
   ],
-  ['P6 a 403', () => html('No.', { status: 403 }), 'forbidden', 'No.'],
+  ['a 403', () => html('No.', { status: 403 }), 'forbidden', 'No.'],
   [
-    'P6 repeated 429',
+    'repeated 429',
     () => html('Slow down.', { status: 429, headers: { 'retry-after': '1' } }),
     'throttled',
     'Slow down.',
   ],
-  ['P6 repeated 500', () => html('Broken.', { status: 500 }), 'server-errors', 'Broken.'],
+  ['repeated 500', () => html('Broken.', { status: 500 }), 'server-errors', 'Broken.'],
 ])('%s pauses the run, and a resume gives every record once', async (_, answer, condition, saved) => {
   const { shop, project } = await piloted(60);
   const sinceTurn = turnAt(shop, 15, answer);
@@ -95,7 +95,7 @@ test.each([
   expect(sinceTurn()).toBeLessThanOrEqual(25);
 });
 
-test('P6 a site that grows slower pauses the run, and its right rows are kept', async () => {
+test('a site that grows slower pauses the run, and its right rows are kept', async () => {
   const { shop, project } = await piloted(60, { pause: { latency: '300ms', latencyFactor: 1 } });
   const sinceTurn = turnAt(shop, 15, (id) => sleep(400, productPage(id)));
   const paused = await run(project.file);
@@ -113,7 +113,7 @@ test('the command exits 3 on a pause, names the saved page, and pauses again whi
   expect((await run(project.file)).outcome).toBe('paused');
 });
 
-test('P2 a comment CAPTCHA and a login box in the header are content', async () => {
+test('a comment CAPTCHA and a login box in the header are content', async () => {
   const { shop, project } = await piloted(20);
   turnAt(shop, 1, (id) => {
     const page = productPage(id);
@@ -129,7 +129,7 @@ test('P2 a comment CAPTCHA and a login box in the header are content', async () 
   await expectEveryChairOnce(project, 20);
 });
 
-test('P3 a listing with the declared empty marker is a result, and one without it pauses', async () => {
+test('a listing with the declared empty marker is a result, and one without it pauses', async () => {
   const { shop, project } = await piloted(30);
   const lastListing = (body) => {
     shop.turn = ({ path }) => path.endsWith('page=3') && html(`<main class="catalog">${body}</main>`);
@@ -150,7 +150,7 @@ const pagerOnly = (path, heading = '') => {
 test.each([
   ['no fields', undefined],
   ['a heading to pass on', { shelf: { css: 'h2' } }],
-])('P5 listings with %s that keep only their pager pause it, and are fetched again', async (_, fields) => {
+])('listings with %s that keep only their pager pause it, and are fetched again', async (_, fields) => {
   const shop = await serveShop({ products: 100 });
   const project = shopProject(shop, { pilot: { pages: 4 } });
   project.settings.pages.listing.fields = fields;
@@ -180,7 +180,7 @@ test('one listing with only its pager is named in the result, and pages that onl
   });
 });
 
-test('P3 the empty marker everywhere is only noted in a first run, but pauses once there was data before', async () => {
+test('the empty marker everywhere is only noted in a first run, but pauses once there was data before', async () => {
   const none = () => html('<main class="product"><p class="gone">Sold out</p></main>');
   const start = async () => {
     const shop = await serveShop({ products: 60 });
@@ -217,7 +217,7 @@ test('one bad page among many start pages that lead nowhere does not pause the r
   expect((await run(project.file)).run).toMatchObject({ state: 'accepted', totals: { records: 29 } });
 });
 
-test('P5 pages that inherited a gap from a changed listing are fetched again', async () => {
+test('pages that inherited a gap from a changed listing are fetched again', async () => {
   const shop = await serveShop({ products: 12 });
   let changedFrom = Number.POSITIVE_INFINITY;
   shop.turn = ({ path, id }) => {
@@ -275,7 +275,7 @@ test.each([
 
 const DISALLOWING = 'User-agent: *\nDisallow: /cart\nDisallow: /catalog/item/5\n';
 
-test('P7 a rule that appears mid-run pauses it, with the line and a URL', async () => {
+test('a rule that appears mid-run pauses it, with the line and a URL', async () => {
   const store = join(tempFolder(), 'store.sqlite');
   const { shop, project } = await piloted(60, { store, rate: { interval: '0s', concurrency: 1 } });
   const sinceTurn = turnAt(shop, 15, async (id) => {
@@ -293,7 +293,7 @@ test('P7 a rule that appears mid-run pauses it, with the line and a URL', async 
   expect(shop.pages().filter((path) => /item\/5\d/.test(path))).toEqual([]);
 });
 
-test('P7 a rule that appears between runs pauses before any page, unless it is outside the scope', async () => {
+test('a rule that appears between runs pauses before any page, unless it is outside the scope', async () => {
   const { shop, project } = await piloted(10);
   shop.robots += 'Disallow: /account\n';
   expect((await run(project.file)).outcome).toBe('accepted');
@@ -310,7 +310,7 @@ test('P7 a rule that appears between runs pauses before any page, unless it is o
 test.each([
   [9, 'maxRecordDrop'],
   [41, 'maxRecordGrowth'],
-])('P8 %i records after 20 are not accepted', async (products, key) => {
+])('%i records after 20 are not accepted', async (products, key) => {
   const { shop, project } = await piloted(20);
   await run(project.file);
   shop.products = products;
@@ -325,7 +325,7 @@ test.each([
   [{ headers: { 'x-robots-tag': 'ExampleBot: nofollow, noarchive' } }, false],
   [{ head: '<meta name="robots" content="nofollow, noarchive">' }, false],
   [{ head: '<meta name="otherbot" content="nofollow"><meta name="robots" content="noarchive">' }, true],
-])('P9 with %j, following links is %s', async (directive, follows) => {
+])('with %j, following links is %s', async (directive, follows) => {
   const { shop, project } = await piloted(20);
   const body = '<main class="catalog"><a class="product" href="/catalog/item/11">Chair</a></main>';
   shop.turn = ({ path }) => path.endsWith('page=2') && html(body, directive);

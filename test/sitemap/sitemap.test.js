@@ -38,7 +38,7 @@ async function list(server, options, path = '/') {
   return { pages, paths, notices, ...listing.summary, statuses: listing.summary.files.map(({ status }) => status) };
 }
 
-test('S1: gzip is known by its content', async () => {
+test('gzip is known by its content', async () => {
   const server = await site({
     '/robots.txt': 'Sitemap: /a.xml\nSitemap: @/b.xml.gz',
     '/a.xml': [urlset(['/a']), gzipSync],
@@ -47,7 +47,7 @@ test('S1: gzip is known by its content', async () => {
   expect((await list(server)).paths).toEqual(['/a', '/b']);
 });
 
-test('S2: failed, partial and empty children differ, and the rest are read', async () => {
+test('failed, partial and empty children differ, and the rest are read', async () => {
   const server = await site({
     '/sitemap.xml': index(['/missing', '/cut', '/empty', '/html', '/gzip', '/good']),
     '/cut': '<urlset><url><loc>@/a</loc></url><url><loc>@/shor',
@@ -61,7 +61,7 @@ test('S2: failed, partial and empty children differ, and the rest are read', asy
   expect(statuses).toEqual(['complete', 'failed', 'partial', 'empty', 'failed', 'failed', 'complete']);
 });
 
-test.each(['', ' ', '\r\n'])('S2: a body of %j is empty', async (body) => {
+test.each(['', ' ', '\r\n'])('a body of %j is empty', async (body) => {
   expect((await list(await site({ '/sitemap.xml': body }))).statuses).toEqual(['empty']);
 });
 
@@ -69,7 +69,7 @@ test.each([
   ['UTF-16LE', (text) => Buffer.from(`\ufeff${text}`, 'utf16le')],
   ['UTF-16BE', (text) => Buffer.from(`\ufeff${text}`, 'utf16le').swap16()],
   ['gzipped UTF-16', (text) => gzipSync(Buffer.from(`\ufeff${text}`, 'utf16le'))],
-])('S3: XML and plain text in %s give the same URLs', async (_, encode) => {
+])('XML and plain text in %s give the same URLs', async (_, encode) => {
   const server = await site({
     '/robots.txt': 'Sitemap: /xml\nSitemap: /text',
     '/xml': [urlset(['/café']), encode],
@@ -78,14 +78,14 @@ test.each([
   expect((await list(server)).paths).toEqual(['/caf%C3%A9', '/th%C3%A9']);
 });
 
-test('S3: a URL in Latin-1 is left out with that cause, and the rest are kept', async () => {
+test('a URL in Latin-1 is left out with that cause, and the rest are kept', async () => {
   const server = await site({ '/sitemap.xml': [urlset(['/café', '/tea']), (text) => Buffer.from(text, 'latin1')] });
   const { paths, notices } = await list(server);
   expect(paths).toEqual(['/tea']);
   expect(notices.at(-1)).toMatchObject({ kind: 'invalid', reason: expect.stringContaining('not UTF-8') });
 });
 
-test('S3: only clean page URLs come out', async () => {
+test('only clean page URLs come out', async () => {
   const server = await site({
     '/sitemap.xml': `\ufeff\n <?xml version="1.0"?><s:urlset><s:url><image:image><image:loc>@/i.png</image:loc></image:image>
       <xhtml:link href="@/de"/><s:loc> <![CDATA[@/a?b&c]]>\n</s:loc><s:lastmod>2026-01-02T03:04</s:lastmod>
@@ -101,7 +101,7 @@ test('S3: only clean page URLs come out', async () => {
   ]);
 });
 
-test('S4: a bare & or < never shortens a URL', async () => {
+test('a bare & or < never shortens a URL', async () => {
   const server = await site({ '/s': urlset(['/a?b&c', '/d?e&copy=1&', '/f<g/>h', '/i< j', '/k?l&amp;m&#38;n']) });
   const { paths, invalid, notices } = await list(server, {}, '/s');
   expect(paths).toEqual(['/a?b&c', '/d?e&copy=1&', '/k?l&m&n']);
@@ -109,7 +109,7 @@ test('S4: a bare & or < never shortens a URL', async () => {
   expect(notices.filter(({ reason }) => reason.includes('bare &'))).toHaveLength(1);
 });
 
-test('S5: each of 1,000 children is fetched once, and only on demand', { timeout: 60_000 }, async () => {
+test('each of 1,000 children is fetched once, and only on demand', { timeout: 60_000 }, async () => {
   const children = Array.from({ length: 1000 }, (_, n) => `/${n}`);
   const files = Object.fromEntries(children.map((path) => [path, `@/page${path}`]));
   const server = await site({ ...files, '/s': index(['/s', ...children, '/0']) });
@@ -125,7 +125,7 @@ test('a consumer slower than the timeout loses nothing', async () => {
   expect(listing.summary).toMatchObject({ urls: 10_000, files: [{ status: 'complete' }] });
 });
 
-test('S6: entities are not expanded, and inflation stops at the limit', async () => {
+test('entities are not expanded, and inflation stops at the limit', async () => {
   const server = await site({
     '/sitemap.xml': index(['/entities', '/bomb']),
     '/entities': `<!DOCTYPE urlset [<!ENTITY e "x">]>${urlset(['/&e;', '/a'])}`,
@@ -136,7 +136,7 @@ test('S6: entities are not expanded, and inflation stops at the limit', async ()
   expect(files[2]).toMatchObject({ status: 'partial', problem: { reason: expect.stringContaining('50 MiB') } });
 });
 
-test('S7: disallowed and foreign URLs are skipped; robots.txt may name another host', async () => {
+test('disallowed and foreign URLs are skipped; robots.txt may name another host', async () => {
   const stranger = await site({});
   const hosted = {};
   const cdn = await site(hosted);
