@@ -1,9 +1,8 @@
 import { quote } from '../errors.js';
-import type { Graph, Interaction, Selector, Start, ValueSelector } from '../extract/graph.js';
+import type { Graph, Interaction, Selector, ValueSelector } from '../extract/graph.js';
 import { watching } from './interactions.js';
 import type { ColumnEntry, Contents, FieldEntry, InteractionEntry } from './page-schema.js';
 import type { ProjectFile } from './schema.js';
-import { urlProblem } from './values.js';
 
 export type Path = readonly (string | number)[];
 /** Notes a mistake in the value at a path. */
@@ -15,8 +14,8 @@ export function unknownPage(page: string, pages: object): string | null {
   return `No page type is named ${quote(page)}. Add it under "pages"${known && `, or use one of: ${known}`}.`;
 }
 
-/** Turns `start` and `pages` into the selector graph. */
-export function compileGraph({ start = [], pages = {}, locale, driver }: ProjectFile, report: Report): Graph {
+/** Turns `pages` into the selector graph's page types. */
+export function compilePages({ pages = {}, locale, driver }: ProjectFile, report: Report): Graph['pages'] {
   function checkPage(page: string, path: Path): void {
     const problem = unknownPage(page, pages);
     if (problem) report([...path, 'page'], problem);
@@ -71,24 +70,6 @@ export function compileGraph({ start = [], pages = {}, locale, driver }: Project
     return [...fields, ...elements, ...tables, ...links];
   }
 
-  const starts = start.map(({ url, sitemap, page, ...filters }, index): Start => {
-    const at = ['start', index];
-    checkPage(page, at);
-    if ((url === undefined) === (sitemap === undefined)) report(at, 'Give either "url" or "sitemap" in each entry.');
-    if (url !== undefined) {
-      for (const key of Object.keys(filters)) report([...at, key], 'This filters a sitemap, not a url. Remove it.');
-      return { url: new URL(url).href, page };
-    }
-    const urls = sitemap === undefined || sitemap === 'robots' ? [] : [sitemap];
-    const [problem] = urls.map(urlProblem);
-    if (problem) report([...at, 'sitemap'], `${problem} For the sitemaps that robots.txt lists, write "robots".`);
-    const { match, regex, minPriority } = filters;
-    return {
-      page,
-      sitemap: { urls, ...(match && { match }), ...(regex && { regex }), ...(minPriority && { minPriority }) },
-    };
-  });
-
   const types = Object.entries(pages).map(([name, { marker, empty, interactions: entries = [], ...contents }]) => {
     const selectors = selectorsOf(contents, name, ['pages', name]);
     const at = ['pages', name, 'interactions'];
@@ -106,7 +87,7 @@ export function compileGraph({ start = [], pages = {}, locale, driver }: Project
       { ...(marker && { marker }), ...(empty && { empty }), selectors, ...(entries.length > 0 && { interactions }) },
     ];
   });
-  return { starts, pages: Object.fromEntries(types) };
+  return Object.fromEntries(types);
 }
 
 function interactionsIn({ clickMore, clickPages, scroll, max }: InteractionEntry): Interaction[] {

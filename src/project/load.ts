@@ -3,10 +3,11 @@ import { dirname, join, parse, resolve } from 'node:path';
 import { MayfetchError, quote } from '../errors.js';
 import { columnsOf } from '../extract/columns.js';
 import { readYaml } from '../yaml/read.js';
-import { compileGraph, type Report } from './compile.js';
+import { compilePages, type Report } from './compile.js';
 import { checkUrls, crossCheck } from './cross-checks.js';
 import { refuseLostText } from './lost-text.js';
 import { knownVersion, projectSchema } from './schema.js';
+import { compileStarts } from './starts.js';
 import type { Project } from './types.js';
 import { importWebScraper } from './web-scraper/import.js';
 
@@ -14,7 +15,7 @@ const PROJECT_FILE = 'mayfetch.yaml';
 
 const checkedFile = knownVersion.pipe(projectSchema).transform((file, context) => {
   const report: Report = (path, message) => context.addIssue({ code: 'custom', path: [...path], message });
-  const graph = compileGraph(file, report);
+  const graph = { starts: compileStarts(file, report), pages: compilePages(file, report) };
   crossCheck(file, report);
   if (!file.webScraper) checkUrls(file, graph, report);
   return { ...file, graph };
@@ -73,6 +74,7 @@ export async function loadProject(path: string = PROJECT_FILE): Promise<Project>
     store: isFileStore ? resolve(folder, value.store ?? '') : value.store,
     schedule,
     key: value.key,
+    ...(value.encoding && { encoding: value.encoding }),
     retention: value.retention,
   };
 }

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { DEFAULT_REPEATS, MAX_REPEATS } from './interactions.js';
-import { css, locale, pattern, regex, text, url, whole } from './values.js';
+import { css, locale, regex, text, whole } from './values.js';
 
-const pageName = text.describe('A page type: one of the keys under "pages".');
+export const pageName = text.describe('A page type: one of the keys under "pages".');
 const ownCss = css.optional().describe('A CSS selector. Inside "each", leave it out to mean the element itself.');
 
 const reading = {
@@ -92,15 +92,3 @@ export const pages = z.record(
     ...contents,
   }),
 );
-
-export const pageUrl = z.strictObject({ url, page: pageName });
-
-const share = 'Give a number from 0 to 1.';
-export const start = z.strictObject({
-  url: url.optional(),
-  sitemap: text.optional().describe('"robots" for the sitemaps that robots.txt lists, or the URL of one.'),
-  match: pattern.optional().describe("Keeps the sitemap's URLs that match this robots.txt pattern."),
-  regex: regex.optional().describe("Keeps the sitemap's URLs that match this regex."),
-  minPriority: z.number().min(0, share).max(1, share).optional(),
-  page: pageName,
-});

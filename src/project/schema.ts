@@ -2,7 +2,8 @@ import { Cron } from 'croner';
 import { z } from 'zod';
 import { quote } from '../errors.js';
 import { crawlerIdentity } from '../gate/identity.js';
-import { pages, pageUrl, start } from './page-schema.js';
+import { pages } from './page-schema.js';
+import { pageUrl, start } from './start-schema.js';
 import * as value from './values.js';
 
 const { checkedText, duration, percentage, refusalOf, text, whole } = value;
@@ -99,6 +100,9 @@ export const projectSchema = z
       })
       .prefault({}),
     locale: value.locale.optional().describe("How the site writes numbers, such as de. Default: each page's language."),
+    encoding: value.encoding
+      .optional()
+      .describe('The encoding of every page, such as windows-1251. It outranks what they declare.'),
     start: z.array(start).min(1, 'List at least one url or sitemap.').optional(),
     pages: pages.optional().describe('The types of page, by names of your choice.'),
     webScraper: text.optional().describe('The path of a Web Scraper export, in place of "start" and "pages".'),

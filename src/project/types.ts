@@ -40,6 +40,8 @@ export interface Project {
     /** Hosts outside the scope that no page may ask, even in a pilot. */
     readonly refuseHosts: readonly string[];
   };
+  /** Outranks what pages declare. */
+  readonly encoding?: string;
   /** @internal The compiled selectors. */
   readonly graph: Graph;
   readonly pilot: { readonly pages: number; readonly urls: readonly { readonly url: string; readonly page: string }[] };

@@ -78,6 +78,14 @@ export const locale = checkedText((tag) => {
   }
 });
 
+export const encoding = checkedText((label) => {
+  try {
+    return new TextDecoder(label) && null;
+  } catch {
+    return `${quote(label)} is not a known encoding. Give one such as windows-1251 or shift_jis.`;
+  }
+});
+
 export function whole(least: number, greatest: number) {
   const message = `Give a whole number from ${least} to ${greatest}.`;
   return z.int().min(least, message).max(greatest, message);
