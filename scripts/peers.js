@@ -1,0 +1,30 @@
+// Other people's scrapers, for tests and benchmarks. They are too heavy for devDependencies: `npm run peers` installs them.
+import { execSync } from 'node:child_process';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { condaEnvironment } from './conda.js';
+
+export const pythonPeers = condaEnvironment(['python=3.13', 'scrapy=2.14.2', 'requests', 'httpx']);
+
+const NPM_PACKAGES = ['@crawlee/cheerio@3', 'axios@1'];
+const folder = fileURLToPath(new URL('../.cache/peers', import.meta.url));
+const mark = join(folder, `.installed-${encodeURIComponent(NPM_PACKAGES.join('_'))}`);
+
+export const nodePeers = {
+  folder,
+  isInstalled: () => existsSync(mark),
+  install() {
+    if (existsSync(mark)) return;
+    mkdirSync(folder, { recursive: true });
+    writeFileSync(join(folder, 'package.json'), '{ "private": true }\n');
+    const command = `npm install --ignore-scripts --no-audit --no-fund ${NPM_PACKAGES.join(' ')}`;
+    execSync(command, { cwd: folder, stdio: ['ignore', 2, 2] });
+    writeFileSync(mark, '');
+  },
+};
+
+if (process.argv[1] === fileURLToPath(import.meta.url)) {
+  nodePeers.install();
+  pythonPeers.install();
+}
