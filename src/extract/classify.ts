@@ -1,11 +1,12 @@
-import { MayfetchError } from '../errors.js';
 import { looksLikeChallengeUrl, looksLikeLoginUrl } from './classify/address.js';
 import { challengeInHeaders, challengeInPage } from './classify/challenge.js';
 import { loginInPage } from './classify/login.js';
 import { type Outline, outlineOf } from './classify/outline.js';
 import { type Page, parsePage } from './document.js';
+import { type FetchedPage, lowerCased, type PageHeaders, sourceOf } from './fetched.js';
 import { readInTime } from './limits.js';
 
+export type { FetchedPage };
 export { looksLikeChallengeUrl, looksLikeLoginUrl };
 
 export interface Classification {
@@ -14,32 +15,13 @@ export interface Classification {
   readonly reason: string;
 }
 
-type PageHeaders = Headers | Readonly<Record<string, string | readonly string[] | undefined>>;
-
-export interface FetchedPage {
-  /** The address that answered, after any redirects. */
-  readonly url: string | URL;
-  /** Default: 200. */
-  readonly status?: number | undefined;
-  readonly headers?: PageHeaders | undefined;
-  readonly body: string | Uint8Array | ArrayBuffer;
-}
-
 /**
  * Tells a page's content from a challenge, a login or an empty shell served in its place. It requests nothing.
  * @throws `INVALID_PAGE`, `PAGE_TOO_LARGE`, `PAGE_TOO_DEEP`
  */
 export function classifyPage(fetched: FetchedPage): Classification {
-  const body = fetched?.body instanceof ArrayBuffer ? new Uint8Array(fetched.body) : fetched?.body;
-  if (typeof body !== 'string' && !ArrayBuffer.isView(body)) {
-    throw new MayfetchError(
-      'INVALID_PAGE',
-      "The page's body must be a string or bytes. Pass `body: await response.text()`.",
-    );
-  }
-  const headers = lowerCased(fetched.headers);
-  const url = String(fetched.url);
-  return readInTime(url, () => classifyParsed(parsePage({ url, headers, body }), fetched.status, headers));
+  const source = sourceOf(fetched);
+  return readInTime(source.url, () => classifyParsed(parsePage(source), fetched.status, source.headers));
 }
 
 /** `classifyPage` for a page that is parsed already. */
@@ -75,10 +57,4 @@ function emptiness({ text, links, headings, images, fields, scripts, notices, vi
       : 'The page has no text of its own.';
   const waiting = scripts && notices && !headings.length && text.length < BRAND && !/\d/.test(text);
   return waiting ? 'The page has scripts, and little but a notice to wait for them or turn them on.' : undefined;
-}
-
-function lowerCased(headers: PageHeaders | undefined): Record<string, string> {
-  // Not `instanceof`: undici and node-fetch have Headers classes of their own.
-  const entries = headers && Symbol.iterator in headers ? [...(headers as Headers)] : Object.entries(headers ?? {});
-  return Object.fromEntries(entries.map(([name, value]) => [name.toLowerCase(), String(value ?? '')]));
 }

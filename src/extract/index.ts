@@ -1,0 +1,36 @@
+import { MayfetchError, quote } from '../errors.js';
+import { parseUrl } from '../parse-url.js';
+import { type Article, articleOn } from './auto/article/article.js';
+import { type Product, productOn } from './auto/product/product.js';
+import { type Page, parsePage } from './document.js';
+import { type FetchedPage, sourceOf } from './fetched.js';
+import { readInTime } from './limits.js';
+
+export type { Article, FetchedPage, Product };
+
+/**
+ * The product that a page sells. What is not found is null, and so is everything on a page that is not one product's.
+ * @throws `INVALID_PAGE`, `PAGE_TOO_LARGE`, `PAGE_TOO_DEEP`, `PAGE_TOO_SLOW`
+ */
+export async function extractProduct(page: FetchedPage): Promise<Product> {
+  return read(page, productOn);
+}
+
+/**
+ * A page's article, without the site around it. What is not found is null.
+ * @throws `INVALID_PAGE`, `PAGE_TOO_LARGE`, `PAGE_TOO_DEEP`, `PAGE_TOO_SLOW`
+ */
+export async function extractArticle(page: FetchedPage): Promise<Article> {
+  return read(page, articleOn);
+}
+
+function read<T>(fetched: FetchedPage, find: (page: Page) => T): T {
+  const source = sourceOf(fetched);
+  if (!parseUrl(source.url)) {
+    throw new MayfetchError(
+      'INVALID_PAGE',
+      `The page's url must be absolute, since its links start from there, but it is ${quote(source.url)}. Pass \`url: response.url\`.`,
+    );
+  }
+  return readInTime(source.url, () => find(parsePage(source)));
+}
