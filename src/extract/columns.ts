@@ -14,6 +14,13 @@ export function columnsOf(graph: Graph): string[] {
   return [...names];
 }
 
+/** The columns that say when a page was fetched, and so differ in every run. */
+export function timeColumns({ pages }: Graph): string[] {
+  const all = Object.values(pages).flatMap((type) => leaves(type.selectors));
+  const values = all.filter((leaf) => leaf.kind === 'value');
+  return namesOf(values.filter(({ read }) => read.from === 'response' && read.part === 'time'));
+}
+
 export function requiredFields(type: PageType): string[] {
   return namesOf(columns(type.selectors).filter((column) => column.required));
 }

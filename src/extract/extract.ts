@@ -15,6 +15,8 @@ export interface ExtractOptions {
   /** Our product token, which a robots directive may address. */
   readonly token: string;
   readonly headers: PageSource['headers'];
+  /** When the site sent the page, in milliseconds since 1970. Default: now. */
+  readonly fetchedAt?: number;
 }
 
 /** @throws `INVALID_SELECTOR`, `INVALID_REGEX`, `REGEX_TIMEOUT`, `PAGE_TOO_LARGE` */
@@ -35,7 +37,7 @@ export function extractPage(page: Page, type: PageType, task: Task, { token, hea
   for (const { own, leadsTo } of kept) {
     const row = count({ ...task.inherited, ...own });
     if (!leadsTo) records.push(row);
-    else if ('url' in leadsTo) links.push({ ...leadsTo, inherited: row, pagination: false });
+    else if ('url' in leadsTo) links.push({ ...leadsTo, inherited: row, kind: 'item', pagination: false });
     else sitemaps.push({ sitemap: leadsTo.sitemap, page: leadsTo.page, inherited: row });
   }
   if (type.selectors.length === 0 && Object.values(task.inherited).some(isFilled)) records.push(task.inherited);
@@ -43,7 +45,7 @@ export function extractPage(page: Page, type: PageType, task: Task, { token, hea
     // Every row holds the page's single values.
     const passed = Object.entries(rows[0]?.own ?? {}).filter(([name]) => next.passes.includes(name));
     const inherited = count({ ...task.inherited, ...Object.fromEntries(passed) });
-    links.push({ url: next.url, page: next.page ?? task.page, inherited, pagination: true });
+    links.push({ url: next.url, page: next.page ?? task.page, inherited, kind: 'next', pagination: true });
   }
   // A blank row among good ones is a spacer or a heading. A page with nothing else is a page that failed to fill.
   const counted = empty ? [] : (kept.length > 0 ? kept : rows).map(({ own }) => own);
@@ -56,6 +58,7 @@ export function extractPage(page: Page, type: PageType, task: Task, { token, hea
     fill: Object.fromEntries(ownColumns(type.selectors).map((name) => [name, fillOf(name, counted)])),
     flags: empty ? [] : [...flags, ...unclicked(page, type, task)],
     directives,
+    matches: [],
   };
 }
 

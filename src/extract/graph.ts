@@ -70,7 +70,8 @@ export interface ValueSelector extends Matching {
   readonly read:
     | { readonly from: 'text' | 'html' }
     | { readonly from: 'attribute' | 'url'; readonly attribute: string }
-    | { readonly from: 'json-ld'; readonly path: string };
+    | { readonly from: 'json-ld'; readonly path: string }
+    | { readonly from: 'response'; readonly part: 'url' | 'time' };
   /** Keeps the match's `group`, where 0 is the whole match. Without one: the first group if there is one, else all. */
   readonly regex?: { readonly source: string; readonly group?: number };
   /** Reads a number by this locale or, with null, by the page's. */
@@ -128,13 +129,28 @@ export interface Task {
   readonly inherited: Row;
 }
 
+/**
+ * An `item` takes a row of this page with it. `next` is more of the same list. `site` was followed for its URL alone: the
+ * page writes its own rows, and passes nothing on.
+ */
+export type LinkKind = 'item' | 'next' | 'site';
+
+export interface SelectorMatches {
+  readonly selector: string;
+  readonly role: 'marker' | 'empty' | 'field' | 'each' | 'table' | 'follow';
+  /** A field's name, or the page type that a link leads to. */
+  readonly name: string | null;
+  /** Over all the elements that it was tried in. A selector that takes only its first match counts one in each. */
+  readonly count: number;
+}
+
 export interface Extraction {
   /** Whether each of the type's markers is on the page, or null where it declares none. */
   readonly marker: boolean | null;
   readonly empty: boolean | null;
   readonly records: readonly Row[];
   /** Absolute http(s) URLs with no login, and no fragment but a browser's route. */
-  readonly links: readonly (Task & { readonly pagination: boolean })[];
+  readonly links: readonly (Task & { readonly kind: LinkKind; readonly pagination: boolean })[];
   readonly sitemaps: readonly { readonly sitemap: SitemapSource; readonly page: string; readonly inherited: Row }[];
   /** For each of this page's own columns: in how many of the rows that should hold it a value was found. */
   readonly fill: Readonly<Record<string, { readonly filled: number; readonly total: number }>>;
@@ -142,4 +158,6 @@ export interface Extraction {
   readonly flags: readonly { readonly field: string; readonly text: string; readonly problem: string }[];
   /** From X-Robots-Tag and robots meta tags, for all or for our token, in lower case. */
   readonly directives: readonly string[];
+  /** Each of the type's selectors, in the order written. */
+  readonly matches: readonly SelectorMatches[];
 }

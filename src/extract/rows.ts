@@ -86,6 +86,7 @@ export class RowReader {
       this.#jsonLd ??= jsonLdNodes(this.#page);
       return jsonLdValues(this.#jsonLd, read.path).slice(0, all ? undefined : 1);
     }
+    if (read.from === 'response') return [];
     const valueIn = (match: Element): Value => {
       if (read.from === 'attribute') return attributeOf(match, read.attribute) ?? null;
       if (read.from === 'url')

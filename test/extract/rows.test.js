@@ -41,9 +41,9 @@ test('a link passes its record on, and pagination only what the page inherited',
   const { records, links } = extract(body, [text('h', 'h1'), follow, next], { inherited: { k: 1 } });
   expect(records).toEqual([]);
   expect(links).toEqual([
-    { url: 'https://shop.example/b/1', page: 'item', inherited: { k: 1, h: 'H' }, pagination: false },
-    { url: 'https://c.example/', page: 'item', inherited: { k: 1, h: 'H' }, pagination: false },
-    { url: 'https://shop.example/b/?page=2', page: 'list', inherited: { k: 1 }, pagination: true },
+    { url: 'https://shop.example/b/1', page: 'item', inherited: { k: 1, h: 'H' }, kind: 'item', pagination: false },
+    { url: 'https://c.example/', page: 'item', inherited: { k: 1, h: 'H' }, kind: 'item', pagination: false },
+    { url: 'https://shop.example/b/?page=2', page: 'list', inherited: { k: 1 }, kind: 'next', pagination: true },
   ]);
 });
 
