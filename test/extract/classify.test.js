@@ -1,9 +1,10 @@
-import { readdirSync, readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { classifyPage } from 'mayfetch/scrape';
 import { describe, expect, test } from 'vitest';
+import { challengeOn } from '../../dist/extract/classify.js';
 import { holds, pieces } from '../support/property.js';
-import { dataPath, describeWithData } from '../support/shared.js';
+import { describeWithData } from '../support/shared.js';
+import { page as parsed, savedPages } from './pages.js';
 
 const url = 'https://shop.example/p/1';
 const kindOf = (body, rest) => classifyPage({ url, body, ...rest }).kind;
@@ -30,6 +31,12 @@ const CASES = {
     'an article on challenges': page('Are you a robot?', `<h1>Are you a robot?</h1><code>_cf_chl_opt</code>${PROSE}`),
     "a vendor's sensor on a real page": page('Kettles', `${LISTING}<script src="/_Incapsula_Resource?SWJ=1"></script>`),
     'an empty result': page('Search', `<p>No results.</p>${SCRIPT}`),
+    'a card that flips': page('Kettles', `<div style="backface-visibility: hidden">${PRODUCT}</div>${SCRIPT}`),
+    'a body hidden until it loads': `<body style="display:none" hidden>${PRODUCT}${SCRIPT}`,
+    'a part that React streams': page('Kettles', `<p>Loading…</p><div hidden id="S:1a">${PRODUCT}</div>${SCRIPT}`),
+    'a part hidden until found': page('Kettles', `<div hidden=until-found>${PRODUCT}</div>${SCRIPT}`),
+    'a guide to authentication': page('Authentication', '<h1>Authentication</h1><p>Send your key with each call.</p>'),
+    'a guide to a command': page('Login', '<h1>Login</h1><pre>kettle login</pre>'),
     JSON: '{"items":[]}',
   },
   challenge: {
@@ -48,6 +55,8 @@ const CASES = {
     'a form in Japanese': page('ログイン', `<h1>会員の方</h1>${LOGIN}<h2>初めての方</h2>`),
     'a form among menus': page('Shop', `<nav>${'<a href="/">Kettles</a>'.repeat(80)}</nav><h1>Anmelden</h1>${LOGIN}`),
     'a form with a CAPTCHA': page('Log in', LOGIN + CAPTCHA),
+    'a demand with no form': page('Shop', '<h1>Authentication required</h1>'),
+    'single sign-on': page('Authentication', '<a href="/sso">Sign in with your school</a>'),
     'a first step with no password': page('Shop', '<h1>Sign in</h1><form><input type=email></form>'),
   },
   shell: {
@@ -100,6 +109,50 @@ describe('the response', () => {
   });
 });
 
+describe('the check that outranks a marker', () => {
+  const isChallenge = (body, status, headers) => challengeOn(parsed(body), status, headers) !== null;
+
+  test.each(
+    Object.entries({
+      ...CASES.challenge,
+      'a heading and a check': page('Just a moment...', '<h1>shop.example</h1><p>Checking your browser.</p>'),
+      'a heading alone': page('Shop', '<h1>Verify you are human</h1>'),
+      'a heading and a CAPTCHA': page('Shop', `<h1>Security check</h1><p>Thanks for waiting.</p>${CAPTCHA}`),
+    }),
+  )('finds %s', (_, body) => expect(isChallenge(body)).toBe(true));
+
+  test.each(
+    Object.entries({
+      ...CASES.content,
+      'a novel with no price': page('Access Denied', '<h1>Access Denied</h1><p>A novel by a locksmith.</p>'),
+      "a glossary's entry": page('CAPTCHA', '<h1>CAPTCHA</h1><p>A test by which sites verify that you are human.</p>'),
+      'a short help page': page(
+        'Help',
+        `<h1>Ordering</h1><p>We may ask you to solve the captcha.</p>${PROSE.slice(0, 200)}`,
+      ),
+      'a sign-up box': page('News', `<h1>News</h1><form><input name=email>Prove you are human${CAPTCHA}</form>`),
+      "a vendor's passive script": page(
+        'Open',
+        '<h1>Open</h1><script src="/cdn-cgi/challenge-platform/scripts/jsd/main.js"></script>',
+      ),
+    }),
+  )('passes %s', (_, body) => expect(isChallenge(body)).toBe(false));
+
+  test("takes one phrase as enough in an error's page", () => {
+    expect(isChallenge('<h1>Access denied</h1><p>Write to the owner.</p>', 503)).toBe(true);
+  });
+
+  test.each([
+    [200, 'cf-mitigated', 'challenge'],
+    [202, 'x-amzn-waf-action', 'challenge'],
+    [405, 'x-amzn-waf-action', 'captcha'],
+    [202, 'sg-captcha', 'challenge'],
+    [429, 'x-vercel-mitigated', 'challenge'],
+  ])('finds %i with %s, whatever the body', (status, name, value) => {
+    expect(['', PRODUCT + PROSE].map((body) => isChallenge(body, status, { [name]: value }))).toEqual([true, true]);
+  });
+});
+
 test('no mix of everyday widgets turns a product into something else', () => {
   const widgets = pieces([LOGIN, COMMENT, CAPTCHA, SCRIPT, '<h2>Sign in</h2>', '<a href="/login">Log in</a>'], 4);
   holds(
@@ -110,13 +163,11 @@ test('no mix of everyday widgets turns a product into something else', () => {
 });
 
 describeWithData('saved pages', () => {
-  test.each([
-    ['challenge', 0.9],
-    ['login', 0.75],
-    ['content', 0.98],
-  ])('%s pages are recognised at a rate of %f or more', { timeout: 60_000 }, (kind, rate) => {
-    const files = readdirSync(dataPath('pages', kind));
-    const right = files.filter((file) => kindOf(readFileSync(dataPath('pages', kind, file))) === kind);
-    expect(right.length / files.length).toBeGreaterThanOrEqual(rate);
+  test('each has the kind of its label, and only challenges outrank a marker', { timeout: 120_000 }, () => {
+    for (const { name, body } of savedPages()) {
+      const [folder, label] = name.split('/');
+      if (folder === 'pages') expect(kindOf(body), name).toBe(label);
+      expect.soft(challengeOn(parsed(body)) !== null, name).toBe(label === 'challenge');
+    }
   });
 });

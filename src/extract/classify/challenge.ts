@@ -1,15 +1,6 @@
+import type { Element } from 'domhandler';
 import { namesOf, type Outline } from './outline.js';
 import { PRICE, STOP_TITLE, STOPPED } from './wording.js';
-
-/** Sent only with a challenge. `server: cloudflare` and `x-datadome: protected` come with ordinary pages too. */
-const HEADERS: [vendor: string, name: string, value: RegExp][] = [
-  ['Cloudflare', 'cf-mitigated', /challenge/i],
-  ['AWS WAF', 'x-amzn-waf-action', /challenge|captcha/i],
-  ['Vercel', 'x-vercel-mitigated', /challenge|deny/i],
-  ['SiteGround', 'sg-captcha', /challenge/i],
-  ['Sucuri', 'x-sucuri-block', /./],
-  ['DataDome', 'x-dd-b', /^[1-9]/],
-];
 
 /** Markup of the interstitials themselves. */
 const INTERSTITIALS: [vendor: string, mark: RegExp][] = [
@@ -42,6 +33,7 @@ const SENSORS: [vendor: string, mark: RegExp][] = [
 ];
 
 const CAPTCHA = /captcha|cf-turnstile|geetest|arkoselabs/i;
+const WIDGET = /g-recaptcha|h-captcha|cf-turnstile/;
 const BLOCK_REFERENCE = /ray id|reference (?:#|id)|incident id|support id/i;
 
 // Characters of own text. Interstitials explain themselves in a few paragraphs at most.
@@ -49,48 +41,58 @@ const EXPLANATION = 2500;
 const NOTICE = 1000;
 const SENTENCE = 120;
 
-export function challengeInHeaders(headers: Record<string, string>): string | undefined {
-  const found = HEADERS.find(([, name, value]) => value.test(headers[name] ?? ''));
-  return found && `The ${found[1]} header marks a challenge or block from ${found[0]}.`;
+/** A page with more of its own than this is no challenge, whatever else is on it. */
+export const ROOM = { text: EXPLANATION, links: 40 };
+
+export interface Challenge {
+  readonly reason: string;
+  /** False where it rests on one phrase, which a film's title or a help page may have too. */
+  readonly isSure: boolean;
 }
 
-export function challengeInPage(page: Outline): string | undefined {
-  if (page.text.length > EXPLANATION || page.links.length > 40) return undefined;
-  const interstitial = INTERSTITIALS.find(([, mark]) => mark.test(page.machinery));
-  if (interstitial) return `The page has the markup of a challenge from ${interstitial[0]}, and little else.`;
-
-  const sensor =
-    page.visible < SENTENCE &&
-    !page.title &&
-    !page.headings.length &&
-    SENSORS.find(([, mark]) => mark.test(page.machinery));
-  if (sensor) return `The page is empty but for a script from ${sensor[0]}.`;
-
+export function challengeInPage(page: Outline): Challenge | undefined {
+  if (page.text.length > ROOM.text || page.links.length > ROOM.links) return undefined;
+  const marked = vendorMarkup(page);
+  if (marked) return { reason: marked, isSure: true };
   if (PRICE.test(page.text)) return undefined;
-  const names = namesOf(page);
-  const name = names.find((text) => STOP_TITLE.test(text) || STOPPED.test(text));
-  const short = page.text.length < NOTICE && page.links.length <= 15;
-  if (name && (short || BLOCK_REFERENCE.test(page.text))) {
-    return `The page calls itself "${name.slice(0, 80)}" and has little other text.`;
-  }
 
-  // A CAPTCHA that guards a comment, a message or a sign-in doesn't stand in front of the page.
-  const guardsForm =
-    page.password === 'own' ||
-    page.fields.some(
-      ({ name, attribs }) => !CAPTCHA.test(attribs.name ?? '') && (name === 'textarea' || attribs.type === 'email'),
-    );
-  if (!short || guardsForm) return undefined;
-  const said = STOPPED.exec(`${page.text} ${page.notices}`);
-  if (said) return `The page says "${said[0]}" and has little other text.`;
-  const bare = page.text.length < SENTENCE && page.links.length < 3 && !page.headings.length && page.fields.length < 2;
-  if (
-    bare &&
-    page.visible < NOTICE &&
-    CAPTCHA.test(page.machinery) &&
-    (page.visible > 0 || /g-recaptcha|h-captcha|cf-turnstile/.test(page.machinery))
-  ) {
-    return 'The page holds a CAPTCHA and little else.';
+  const short = page.text.length < NOTICE && page.links.length <= 15;
+  const name = namesOf(page).find((text) => STOP_TITLE.test(text) || STOPPED.test(text));
+  const hasReference = BLOCK_REFERENCE.test(page.text);
+  const standsAlone = short && !guardsForm(page);
+  const rest = name ? page.text.replace(name, '') : page.text;
+  const said = standsAlone ? STOPPED.exec(`${rest} ${page.notices}`)?.[0] : undefined;
+  const hasWidget = standsAlone && WIDGET.test(page.machinery);
+  const isBare = page.text.length < SENTENCE && page.links.length < 3;
+
+  if (name && (short || hasReference)) {
+    // "CAPTCHA" heads a glossary's entry as well, and "Access denied" a novel's page.
+    const isTerm = /^\w*captcha$/i.test(name);
+    const isAll = rest.trim() === '' || (isBare && (STOPPED.test(name) || /(?:\.{3}|…)$/.test(name)));
+    const isSure = hasReference || hasWidget || (!isTerm && (said !== undefined || (standsAlone && isAll)));
+    return { reason: `The page calls itself "${name.slice(0, 80)}" and has little other text.`, isSure };
   }
+  if (said) {
+    const isSure = hasWidget || hasReference || isBare;
+    return { reason: `The page says "${said}" and has little other text.`, isSure };
+  }
+  const isEmpty = standsAlone && isBare && !page.headings.length && page.fields.length < 2 && page.visible < NOTICE;
+  if (isEmpty && (hasWidget || (page.visible > 0 && CAPTCHA.test(page.machinery))))
+    return { reason: 'The page holds a CAPTCHA and little else.', isSure: hasWidget };
   return undefined;
+}
+
+function vendorMarkup({ machinery, visible, title, headings }: Outline): string | undefined {
+  const interstitial = INTERSTITIALS.find(([, mark]) => mark.test(machinery));
+  if (interstitial) return `The page has the markup of a challenge from ${interstitial[0]}, and little else.`;
+  const sensor = visible < SENTENCE && !title && !headings.length && SENSORS.find(([, mark]) => mark.test(machinery));
+  return sensor ? `The page is empty but for a script from ${sensor[0]}.` : undefined;
+}
+
+/** A CAPTCHA that guards a comment, a message or a sign-in doesn't stand in front of the page. */
+function guardsForm({ password, fields }: Outline): boolean {
+  const asked = fields.filter(({ attribs }) => !CAPTCHA.test(attribs.name ?? ''));
+  const isPersonal = ({ name, attribs }: Element): boolean =>
+    name === 'textarea' || attribs.type === 'email' || /mail|comment/i.test(attribs.name ?? '');
+  return password === 'own' || asked.some(isPersonal);
 }

@@ -1,6 +1,6 @@
 import { looksLikeLoginUrl } from './address.js';
 import { namesOf, type Outline } from './outline.js';
-import { ACCOUNT, PRICE, SIGN_IN } from './wording.js';
+import { ACCOUNT, PRICE, SIGN_IN, SIGN_IN_TOPIC } from './wording.js';
 
 // Characters of own text. A sign-in page may carry help and terms, but not an article's worth.
 const HELP = 5000;
@@ -11,6 +11,12 @@ const NAME_WORDS = 6;
 
 const asksToSignIn = (text: string): boolean => SIGN_IN.test(text) && text.split(' ').length <= NAME_WORDS;
 const aboutAccount = (text: string): boolean => SIGN_IN.test(text) || ACCOUNT.test(text);
+
+/** A page about signing in gives no way to do it. */
+function isGuide({ fields, links, hasCode }: Outline, name: string): boolean {
+  const offers = (link: string): boolean => asksToSignIn(link) && !SIGN_IN_TOPIC.test(link);
+  return fields.length === 0 && (hasCode || (SIGN_IN_TOPIC.test(name) && !links.some(offers)));
+}
 
 export function loginInPage(page: Outline, url: string): string | undefined {
   const { text, headings, password } = page;
@@ -34,7 +40,7 @@ export function loginInPage(page: Outline, url: string): string | undefined {
   if (!password) {
     // Single sign-on, and forms that ask for the password on a second page.
     if (text.length > PROMPT || page.links.length > 15) return undefined;
-    if (name) return `${called} and has little other text.`;
+    if (name && !isGuide(page, name)) return `${called} and has little other text.`;
     const demand =
       /(?:must|need to|please) (?:be )?(?:log|sign)(?:ged|ed)?[ -]?in to (?:continue|view this page|access)/i.exec(
         text,

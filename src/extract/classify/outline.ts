@@ -1,4 +1,4 @@
-import { type AnyNode, type Element, isTag, isText } from 'domhandler';
+import { type AnyNode, type Element, isTag, isText, type ParentNode } from 'domhandler';
 import { NEEDS_SCRIPT } from './wording.js';
 
 /** What a page shows before its scripts run. "Own" leaves out its header, footer, menus and hidden parts. */
@@ -18,6 +18,8 @@ export interface Outline {
   machinery: string;
   scripts: number;
   images: number;
+  /** Whether it shows code of its own, as a manual does. */
+  hasCode: boolean;
   /** Own fields that take input, apart from passwords. */
   fields: Element[];
   /** Where the most prominent password field is. */
@@ -26,16 +28,25 @@ export interface Outline {
 
 const UNREAD = new Set(['style', 'svg', 'option']);
 const CONTROLS = new Set(['label', 'button', 'textarea']);
+const NO_TEXT = new Set([...UNREAD, ...CONTROLS, 'head', 'script', 'title']);
 const HEADINGS = new Set(['h1', 'h2', 'h3', 'legend']);
 const FRAME_TAGS = new Set(['header', 'footer', 'nav', 'aside', 'dialog']);
 const FRAME_NAME =
   /(?:^|\s)(?:(?:site|page|global|top|main)[-_]?)?(?:header|footer|nav|navbar|navigation|menu|sidebar|topbar|masthead|banner|contentinfo|modal|dialog|popup|dropdown|comments?|cookie[\w-]*)(?:\s|$)/i;
+const HIDING_STYLE = /(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden)/i;
+/** React streams a page's parts in hidden elements with such ids, and then moves them into place. */
+const STREAMED = /S:[\da-f]+$/;
 const NOTICE_LENGTH = 200;
 
 const squeeze = (text: string): string => text.replace(/\s+/g, ' ').trim();
 
-function isHidden({ attribs }: Element): boolean {
-  return 'hidden' in attribs || /display:\s*none|visibility:\s*hidden/i.test(attribs.style ?? '');
+const isNotice = (text: string): boolean => text.length < NOTICE_LENGTH && NEEDS_SCRIPT.test(text);
+
+function isHidden({ name, attribs }: Element): boolean {
+  // A whole page is hidden only until it has loaded.
+  if (name === 'html' || name === 'body') return false;
+  if (attribs.hidden === undefined) return HIDING_STYLE.test(attribs.style ?? '');
+  return attribs.hidden.toLowerCase() !== 'until-found' && !STREAMED.test(attribs.id ?? '');
 }
 
 function isFrame({ name, attribs }: Element): boolean {
@@ -51,6 +62,22 @@ interface Place {
   heading?: { text: string };
 }
 
+/** Whether the page's outline would have more text or links than `room`. It stops reading as soon as it knows. */
+export function hasMoreThan(room: { text: number; links: number }, root: ParentNode): boolean {
+  let { text, links } = room;
+  function fills(node: AnyNode, isLink: boolean): boolean {
+    if (isText(node)) {
+      const words = squeeze(node.data);
+      if (isLink) links -= words ? 1 : 0;
+      else if (!isNotice(words)) text -= words.length;
+      return text < 0 || links < 0;
+    }
+    if (!isTag(node) || NO_TEXT.has(node.name) || isFrame(node) || isHidden(node)) return false;
+    return node.children.some((child) => fills(child, isLink || node.name === 'a'));
+  }
+  return root.children.some((child) => fills(child, false));
+}
+
 export function outlineOf(root: { children: AnyNode[] }): Outline {
   const page: Outline = {
     title: '',
@@ -62,6 +89,7 @@ export function outlineOf(root: { children: AnyNode[] }): Outline {
     machinery: '',
     scripts: 0,
     images: 0,
+    hasCode: false,
     fields: [],
     password: undefined,
   };
@@ -88,7 +116,7 @@ export function outlineOf(root: { children: AnyNode[] }): Outline {
 
 function addText(page: Outline, text: string, place: Place): void {
   if (!text) return;
-  if (text.length < NOTICE_LENGTH && !place.link && NEEDS_SCRIPT.test(text)) {
+  if (!place.link && isNotice(text)) {
     page.notices += `${text} `;
     return;
   }
@@ -123,6 +151,7 @@ function addElement(page: Outline, element: Element, outer: Place): Place | unde
     page.machinery += `${attribs.id ?? ''} ${attribs.class ?? ''} ${attribs.action ?? attribs.src ?? ''} `;
   }
   if (own && name === 'img' && attribs.alt) page.images++;
+  if (own && (name === 'code' || name === 'pre')) page.hasCode = true;
   if (own && HEADINGS.has(name)) {
     const heading = { text: '', tag: name, afterPassword: page.password !== undefined };
     page.headings.push(heading);

@@ -16,6 +16,10 @@ export const SIGN_IN = phrases(
   '登录|登入|登錄|ログイン|サインイン|로그인|เข้าสู่ระบบ',
 );
 
+/** Names that head a guide as often as a form. "Authentication required" is not one. */
+export const SIGN_IN_TOPIC =
+  /(?:authenti(?:fi)?cation|authori[sz]ation|identification|авторизац[иі]я)(?! (?:is )?(?:required|needed|failed|requise))|^how (?:to|do)\b|\b(?:guide|tutorial|api)\b/iu;
+
 /** What sits around a sign-in form, and names such a page only when the form is there too. */
 export const ACCOUNT = phrases(
   [
