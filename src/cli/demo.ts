@@ -4,13 +4,13 @@ import { openShop, type Shop } from '../demo/shop.js';
 import { type Finding, logFindings, pilotFindings, reviewFindings } from '../demo/story.js';
 import { MayfetchError } from '../errors.js';
 import { counted } from '../figures.js';
+import { csv } from '../formats/csv.js';
+import { saveOutput } from '../formats/save.js';
 import { loadProject } from '../project/load.js';
 import type { Project } from '../project/types.js';
 import { writeReport } from '../report/report.js';
-import { saveOutput } from '../report/save.js';
 import { openExport } from '../run/export.js';
 import { pilot, review, run, type StepResult } from '../run/steps.js';
-import { csv } from './commands/export.js';
 import { clearProgress, drawProgress } from './output/progress-bar.js';
 import { table } from './output/table.js';
 import { stopSignal } from './stop-signal.js';
@@ -68,7 +68,7 @@ async function showJob(project: Project, shop: Shop): Promise<void> {
 async function showResults(project: Project): Promise<void> {
   const folder = dirname(project.file);
   const [csvFile, output] = [join(folder, 'chairs.csv'), join(folder, 'report.html')];
-  await saveOutput(project, csvFile, csv(await openExport(project, {}), true));
+  await saveOutput(project, csvFile, csv(await openExport(project, {}), 'file'));
   await heading('export', safeText(csvFile));
   const { columns, batches } = await openExport(project, {});
   for await (const batch of batches) {

@@ -1,19 +1,11 @@
 import { once } from 'node:events';
 import { styleText } from 'node:util';
 import { withoutLogins } from '../logins.js';
+import { safeJson, safeText } from '../safe-text.js';
 
-const UNSAFE = /[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu;
+export { safeText };
 
-/** Text from a site or a user, without the characters that move a cursor, start an escape or reorder a line. */
-export function safeText(text: string): string {
-  return text.replace(UNSAFE, (character) => (character === '\t' || character === '\n' ? ' ' : ''));
-}
-
-/** One line of JSON. JSON.stringify leaves C1 and bidi controls raw; escaped, they mean the same and do no harm. */
-export function jsonLine(value: unknown): string {
-  const escaped = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  return `${JSON.stringify(value).replace(UNSAFE, escaped)}\n`;
-}
+export const jsonLine = (value: unknown): string => `${safeJson(value)}\n`;
 
 const coloured = process.stdout.isTTY && process.stdout.hasColors();
 
@@ -23,8 +15,9 @@ export function paint(style: Parameters<typeof styleText>[0], text: string): str
 }
 
 /** Resolves when standard output can take more, so a slow reader slows the command instead of filling its memory. */
-export async function print(text: string): Promise<void> {
-  if (text && !process.stdout.write(withoutLogins(text))) await once(process.stdout, 'drain');
+export async function print(output: string | Uint8Array): Promise<void> {
+  const shown = typeof output === 'string' ? withoutLogins(output) : output;
+  if (shown.length > 0 && !process.stdout.write(shown)) await once(process.stdout, 'drain');
 }
 
 export async function printError(message: string): Promise<void> {

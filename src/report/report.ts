@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { MayfetchError } from '../errors.js';
 import { moment } from '../figures.js';
+import { saveOutput } from '../formats/save.js';
 import type { Project } from '../project/types.js';
 import { precedentsOf, reviewById, robotsFileOf } from '../review/log.js';
 import type { Review } from '../review/types.js';
@@ -11,7 +12,6 @@ import { activityOf } from './activity.js';
 import { html } from './html.js';
 import { linesOf, type RobotsFiles, reviewSection, robotsSection } from './review-sections.js';
 import { runDetails, runSummary } from './run-sections.js';
-import { saveOutput } from './save.js';
 import { STYLE } from './style.js';
 
 export interface ReportOptions {
