@@ -2,7 +2,7 @@ import type { Store } from '../store/types.js';
 
 const ACCESS_PREFIX = 'access:';
 
-/** A person's decision to go on with an origin that answers 401 or 403 for its robots.txt. */
+/** A person's decision to go on with an origin that refuses or challenges a request for its robots.txt. */
 export interface AccessReview {
   readonly reviewedAt: number;
   readonly note: string;

@@ -1,46 +1,57 @@
 import type { LookupFunction, Socket } from 'node:net';
-import { buildConnector, type Dispatcher, EnvHttpProxyAgent } from 'undici';
+import { Agent, buildConnector, type Dispatcher, Pool, ProxyAgent } from 'undici';
 import { publicOnly } from './addresses.js';
+import type { ProxyServer } from './proxies.js';
+import type { Settings } from './settings.js';
 
 const CONNECT_TIMEOUT_MS = 30_000;
+const POOL_OPTIONS = {
+  keepAliveMaxTimeout: 15_000, // Whatever a site offers, or a wide crawl would hoard idle sockets.
+  maxHeaderSize: 2 ** 18, // As in Chrome.
+  // Whoever sends a hop sets the only deadline for an answer.
+  headersTimeout: 0,
+  bodyTimeout: 0,
+};
 
 /**
- * The connection pools. They honour HTTP_PROXY, HTTPS_PROXY and NO_PROXY. Hops that must stay public have pools of
+ * The connection pools, direct or by a proxy. Hops that must stay public have pools of
  * their own, so that they never reuse a connection that was made without that check.
  */
 export class Connections {
   readonly #lookup: LookupFunction | undefined;
-  readonly #agents = new Map<boolean, Dispatcher>();
+  readonly #proxyFor: Settings['proxyFor'];
+  readonly #agents = new Map<ProxyServer | boolean, Dispatcher>();
   /** undici would leave these to their timeout. An AbortSignal would end them too, but Node 20 never lets go of one. */
   readonly #connecting = new Set<Socket>();
 
-  constructor(lookup: LookupFunction | undefined) {
+  constructor({ lookup, proxyFor }: Pick<Settings, 'lookup' | 'proxyFor'>) {
+    this.#proxyFor = proxyFor;
     this.#lookup = lookup;
   }
 
-  dispatcherFor(guarded: boolean): Dispatcher {
-    return this.#agents.get(guarded) ?? this.#open(guarded);
+  routeTo(url: URL, guarded: boolean): { readonly dispatcher: Dispatcher; readonly proxy: ProxyServer | null } {
+    const proxy = this.#proxyFor(url);
+    const dispatcher = this.#agents.get(proxy ?? guarded) ?? this.#open(proxy, guarded);
+    this.#agents.set(proxy ?? guarded, dispatcher);
+    return { dispatcher, proxy };
   }
 
-  async close(): Promise<void> {
-    await Promise.all([...this.#agents.values()].map((agent) => agent.destroy()));
-    for (const socket of this.#connecting) socket.destroy(new Error('The gate is closed.'));
+  async close(reason = new Error('The gate is closed.')): Promise<void> {
+    await Promise.all([...this.#agents.values()].map((agent) => agent.destroy(reason)));
+    for (const socket of this.#connecting) socket.destroy(reason);
   }
 
-  #open(guarded: boolean): Dispatcher {
-    const lookup = guarded ? publicOnly(this.#lookup) : this.#lookup;
-    // Whoever sends a hop sets the only deadline for an answer.
-    const agent = new EnvHttpProxyAgent({
-      connect: this.#connector(lookup),
+  #open(proxy: ProxyServer | null, guarded: boolean): Dispatcher {
+    const factory = (origin: string | URL, options: object) => new Pool(origin, { ...options, ...POOL_OPTIONS });
+    if (!proxy)
+      return new Agent({ factory, connect: this.#connector(guarded ? publicOnly(this.#lookup) : this.#lookup) });
+    return new ProxyAgent({
+      uri: proxy.uri,
+      factory,
       requestTls: { timeout: CONNECT_TIMEOUT_MS } as buildConnector.BuildOptions,
-      keepAliveMaxTimeout: 15_000, // Whatever a site offers, or a wide crawl would hoard idle sockets.
       // As curl does. Many proxies allow CONNECT to port 443 alone.
       proxyTunnel: false,
-      headersTimeout: 0,
-      bodyTimeout: 0,
     });
-    this.#agents.set(guarded, agent);
-    return agent;
   }
 
   #connector(lookup: LookupFunction | undefined): buildConnector.connector {

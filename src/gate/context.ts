@@ -20,7 +20,7 @@ export class Context {
     this.identity = identity;
     this.settings = settings;
     this.store = store;
-    this.transport = openTransport(settings.lookup, (event) => this.emit('request', event));
+    this.transport = openTransport(settings, (event) => this.emit('request', event));
   }
 
   get closed(): AbortSignal {

@@ -66,8 +66,7 @@ export class Exchange {
 
   /** The body as a standard stream, or null where there can be none. */
   body(response: HopResponse): ReadableStream<Uint8Array> | null {
-    const { method, maxBodyBytes, url } = this.#request;
-    if (method === 'HEAD' || NO_BODY.has(response.status)) {
+    if (!this.#hasBody(response)) {
       this.end();
       return null;
     }
@@ -87,12 +86,7 @@ export class Exchange {
               return stream.close();
             }
             length += value.length;
-            if (length > maxBodyBytes) {
-              throw new MayfetchError(
-                'BODY_TOO_LARGE',
-                `${url.href} has more than ${maxBodyBytes} bytes once decoded. Raise maxBodyBytes if you expect that.`,
-              );
-            }
+            this.#assertWithinLimit(length);
             stream.enqueue(value);
             if ((stream.desiredSize ?? 0) <= 0) this.#awaitReader();
           } catch (error) {
@@ -102,6 +96,37 @@ export class Exchange {
         cancel: () => this.end(),
       },
       { highWaterMark: READ_AHEAD_BYTES, size: (chunk) => chunk.length },
+    );
+  }
+
+  /** The whole body. */
+  async bytes(response: HopResponse): Promise<Uint8Array> {
+    const chunks: Uint8Array[] = [];
+    let length = 0;
+    try {
+      for await (const chunk of this.#hasBody(response) ? response.body : []) {
+        length += chunk.length;
+        this.#assertWithinLimit(length);
+        chunks.push(chunk);
+      }
+      return Buffer.concat(chunks, length);
+    } catch (error) {
+      throw this.#explained(error);
+    } finally {
+      this.end();
+    }
+  }
+
+  #hasBody({ status }: HopResponse): boolean {
+    return this.#request.method !== 'HEAD' && !NO_BODY.has(status);
+  }
+
+  #assertWithinLimit(length: number): void {
+    const { maxBodyBytes, url } = this.#request;
+    if (length <= maxBodyBytes) return;
+    throw new MayfetchError(
+      'BODY_TOO_LARGE',
+      `${url.href} has more than ${maxBodyBytes} bytes once decoded. Raise maxBodyBytes if you expect that.`,
     );
   }
 

@@ -1,39 +1,44 @@
 import { MayfetchError, quote } from '../errors.js';
-import { readAtMost } from '../read-at-most.js';
+import { challengeIn, MAX_CHALLENGE_BYTES } from './blocks.js';
 import type { Context } from './context.js';
 import { Exchange } from './exchange.js';
-import { type HopResponse, MAX_REDIRECTS, REDIRECTS, redirectTarget } from './hop.js';
+import { type HopResponse, locationOf, MAX_REDIRECTS, redirectTarget } from './hop.js';
 import { hostOf } from './host-budget.js';
 import { objectionIn } from './objection.js';
 import { type PageRequest, redirected } from './page-request.js';
 import type { Permit, Permits } from './permits.js';
 import { Refusal } from './refusal.js';
+import { toResponse } from './response.js';
 import type { RobotsCache } from './robots-cache.js';
-import type { SiteRules } from './types.js';
+import type { SiteRules, WholeResponse } from './types.js';
 import { sleep } from './waiting.js';
 
 const MAX_RESENDS = 2;
-const MAX_KEPT_BYTES = 2 ** 20;
 
 interface Answer {
   readonly exchange: Exchange;
   readonly response: HopResponse;
 }
 
-/** A Response that knows where it came from, as fetch's does. */
-function located(response: Response, url: string, wasRedirected: boolean): Response {
-  return Object.defineProperties(response, {
-    url: { value: url },
-    redirected: { value: wasRedirected },
-    clone: { value: () => located(Response.prototype.clone.call(response), url, wasRedirected) },
-  });
+/** Reads a short body ahead. `kept` is null for one that is long or cut short. `body` gives it all again either way. */
+async function keep(response: HopResponse): Promise<{ kept: Uint8Array | null; body: HopResponse['body'] }> {
+  const rest = response.body[Symbol.asyncIterator]();
+  const chunks: Uint8Array[] = [];
+  let next = rest.next();
+  async function* body(): AsyncGenerator<Uint8Array> {
+    yield* chunks;
+    for (let step = await next; !step.done; step = await rest.next()) yield step.value;
+  }
+  for (let length = 0; ; next = rest.next()) {
+    const step = await next.catch(() => null);
+    if (step?.done) return { kept: Buffer.concat(chunks), body: body() };
+    length += step?.value.length ?? 0;
+    if (!step || length > MAX_CHALLENGE_BYTES) return { kept: null, body: body() };
+    chunks.push(step.value);
+  }
 }
 
-/** The whole body, or null. */
-async function keep({ body }: HopResponse): Promise<Uint8Array | null> {
-  const bytes = await readAtMost(body, MAX_KEPT_BYTES + 1).catch(() => null);
-  return bytes && bytes.length <= MAX_KEPT_BYTES ? bytes : null;
-}
+const isWorthResending = (status: number): boolean => status === 429 || (status >= 500 && status < 600);
 
 async function* replay(kept: Uint8Array | null): AsyncGenerator<Uint8Array> {
   if (!kept) throw new Error('the body of its last answer was cut short or over 1 MiB');
@@ -55,19 +60,12 @@ export class Fetcher {
   async fetch(first: PageRequest): Promise<Response> {
     for (let request = first, hops = 0; ; hops++) {
       const { exchange, response } = await this.#withResends(request);
-      const { status, statusText, headers } = response;
-      const location = REDIRECTS.has(status) && request.redirect !== 'manual' ? headers.get('location') : null;
-      if (location === null) {
-        return located(
-          new Response(exchange.body(response), { status, statusText, headers }),
-          request.url.href,
-          hops > 0,
-        );
-      }
+      const location = request.redirect === 'manual' ? null : locationOf(response);
+      if (location === null) return toResponse(response, exchange.body(response), request.url, hops > 0);
       exchange.end();
       const next = redirectTarget(location, request.url);
       if (next && hops < MAX_REDIRECTS && request.redirect === 'follow') {
-        request = redirected(request, status, next, this.#context);
+        request = redirected(request, response.status, next, this.#context);
         continue;
       }
       const cause = !next
@@ -79,13 +77,18 @@ export class Fetcher {
     }
   }
 
+  async read(request: PageRequest): Promise<WholeResponse> {
+    const { exchange, response } = await this.#withResends(request);
+    const { status, headers, setCookies, latencyMs } = response;
+    return { status, headers, setCookies, latencyMs, body: await exchange.bytes(response) };
+  }
+
   async #withResends(request: PageRequest): Promise<Answer> {
     const { url, method, signal } = request;
     const { settings, closed } = this.#context;
     let lastAnswer: Answer | undefined;
     for (let resends = 0; ; resends++) {
-      const mayResend = async (): Promise<boolean> =>
-        resends < MAX_RESENDS && (method === 'GET' || method === 'HEAD') && this.#permits.mayRetry(url);
+      const mayResend = request.resend && resends < MAX_RESENDS && (method === 'GET' || method === 'HEAD');
       const permit = await this.#permitFor(request);
       const exchange = new Exchange(request, permit, this.#context);
       let response: HopResponse | undefined;
@@ -94,11 +97,15 @@ export class Fetcher {
         const objection = objectionIn(response);
         // Recorded before the permit is given back, so that nobody slips in ahead of the pause.
         if (objection) await this.#permits.heed(url, permit, objection);
-        if ((response.status < 500 && response.status !== 429) || !(await mayResend())) return { exchange, response };
-        // Kept, since it is the answer if the resends get none.
-        const kept = await keep(response);
-        exchange.end();
         const { status } = response;
+        if (!mayResend || !isWorthResending(status)) return { exchange, response };
+        // Kept, since it is the answer if the resends get none.
+        const { kept, body } = await keep(response);
+        // To ask again would be to test the block.
+        if ((await challengeIn(url, response, kept)) || !(await this.#permits.mayRetry(url))) {
+          return { exchange, response: { ...response, body } };
+        }
+        exchange.end();
         this.#context.emit('resend', () => ({ url: url.href, status, body: kept }));
         lastAnswer = { exchange, response: { ...response, body: replay(kept) } };
         if (objection) continue;
@@ -107,7 +114,7 @@ export class Fetcher {
         const isPassing =
           !response && error instanceof MayfetchError && ['FETCH_FAILED', 'TIMEOUT'].includes(error.code);
         if (!isPassing) throw error;
-        if (!(await mayResend())) return lastAnswer ?? Promise.reject(error);
+        if (!mayResend || !(await this.#permits.mayRetry(url))) return lastAnswer ?? Promise.reject(error);
       }
       const delayMs = settings.retryDelayMs * 2 ** resends * (1 + Math.random() / 5);
       this.#context.emit('wait', () => ({ host: hostOf(url), reason: 'retry', until: new Date(Date.now() + delayMs) }));

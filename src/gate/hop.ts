@@ -13,10 +13,20 @@ export interface Hop {
   readonly onSent?: (() => void) | undefined;
 }
 
-export interface HopResponse {
+/** By lower-case name, with a repeated field's values joined by commas. */
+export type HeaderFields = Readonly<Record<string, string>>;
+
+export interface Head {
   readonly status: number;
   readonly statusText: string;
-  readonly headers: Headers;
+  /** All but Set-Cookie, whose values cannot be joined. */
+  readonly headers: HeaderFields;
+  readonly setCookies: readonly string[];
+  /** From the request's start to this head. */
+  readonly latencyMs: number;
+}
+
+export interface HopResponse extends Head {
   /** Decoded as it is read. It throws if the body is cut short; leaving it early closes the connection. */
   readonly body: AsyncIterable<Uint8Array>;
   /** Lets go of a body that will not be read. */
@@ -28,6 +38,11 @@ export type SendHop = (hop: Hop, signal: AbortSignal) => Promise<HopResponse>;
 
 export const MAX_REDIRECTS = 10;
 export const REDIRECTS: ReadonlySet<number> = new Set([301, 302, 303, 307, 308]);
+
+/** Where an answer redirects to, as written, or null if it is no redirect. An empty Location names no place. */
+export function locationOf({ status, headers }: Pick<Head, 'status' | 'headers'>): string | null {
+  return (REDIRECTS.has(status) && headers.location) || null;
+}
 
 export function redirectTarget(location: string, base: URL): URL | null {
   // Headers arrive one character to a byte; escaping the high ones keeps a raw UTF-8 path as it was sent.

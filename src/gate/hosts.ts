@@ -65,5 +65,6 @@ async function stateOf(
   if (failure || !copy) return { state: 'unreachable', detail: failure?.reason ?? null };
   if (copy.kind !== 'refused') return { state: copy.kind, detail: null };
   const review = await accessReviewOf(store, origin);
-  return review ? { state: 'reviewed', detail: review.note } : { state: 'held', detail: `it answered ${copy.status}` };
+  const detail = `it answered ${copy.status}${copy.challenge ? ' with a challenge' : ''}`;
+  return review ? { state: 'reviewed', detail: review.note } : { state: 'held', detail };
 }

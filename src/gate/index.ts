@@ -1,6 +1,8 @@
 import { MayfetchError } from '../errors.js';
+import { warnOfUnknownOptions } from '../unknown-options.js';
 import { crawlerIdentity } from './identity.js';
 import { openGateAs } from './open.js';
+import { OPTION_NAMES } from './settings.js';
 import type { Gate, GateOptions } from './types.js';
 
 export { Refusal } from './refusal.js';
@@ -8,6 +10,7 @@ export type { Gate, GateEvents, GateOptions, GateRequestInit, SiteRules, Verdict
 
 /** Opens a `fetch` that keeps to each site's robots.txt, and to one rate budget for each host across the whole store. */
 export async function openGate(options: GateOptions): Promise<Gate> {
+  warnOfUnknownOptions(options, OPTION_NAMES, 'openGate');
   if (typeof options?.contact !== 'string') {
     throw new MayfetchError(
       'INVALID_CONTACT',

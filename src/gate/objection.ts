@@ -10,8 +10,8 @@ export type Objection =
 const MAX_RESET_SECONDS = 3e9;
 
 export function objectionIn({ status, headers }: Pick<HopResponse, 'status' | 'headers'>): Objection | null {
-  const hasRetryAfter = headers.has('retry-after');
-  const resetMs = quotaResetMs(headers.get('ratelimit'));
+  const hasRetryAfter = 'retry-after' in headers;
+  const resetMs = quotaResetMs(headers.ratelimit ?? null);
   // Retry-After outranks RateLimit (draft-ietf-httpapi-ratelimit-headers).
   const waitMs = (hasRetryAfter ? retryAfterMs(headers, Date.now()) : null) ?? resetMs;
   if (status === 429 || (status === 503 && hasRetryAfter)) {

@@ -2,7 +2,7 @@ import { openStore } from '../store/open.js';
 import { Context } from './context.js';
 import { Fetcher } from './fetch.js';
 import type { Identity } from './identity.js';
-import { bareUrl, isGuarded, pageRequest } from './page-request.js';
+import { bareUrl, fetchRequest, isGuarded, readRequest } from './page-request.js';
 import { Permits } from './permits.js';
 import { Refusal } from './refusal.js';
 import { RobotsCache } from './robots-cache.js';
@@ -21,16 +21,19 @@ export async function openGateAs(identity: Identity, options: Omit<GateOptions, 
     return cache.rulesFor(url, { ...init, guarded: isGuarded(url, init, context) });
   };
 
+  async function reportingRefusal<Result>(work: () => Promise<Result>): Promise<Result> {
+    try {
+      return await work();
+    } catch (error) {
+      if (error instanceof Refusal) context.emit('refusal', () => error);
+      throw error;
+    }
+  }
+
   return {
     robots,
-    async fetch(input, init) {
-      try {
-        return await fetcher.fetch(await pageRequest(input, init ?? {}, context));
-      } catch (error) {
-        if (error instanceof Refusal) context.emit('refusal', () => error);
-        throw error;
-      }
-    },
+    fetch: (input, init) => reportingRefusal(async () => fetcher.fetch(await fetchRequest(input, init ?? {}, context))),
+    read: (url, init = {}) => reportingRefusal(() => fetcher.read(readRequest(url, init, context))),
     async check(input, init) {
       const url = bareUrl(input).href;
       try {

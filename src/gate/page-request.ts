@@ -1,10 +1,11 @@
+import { validateHeaderName, validateHeaderValue } from 'node:http';
 import { MayfetchError, quote } from '../errors.js';
 import { dropLoginAndFragment, hasLogin } from '../logins.js';
 import { parseHttpUrl } from '../robots/target.js';
 import { mustBePublic } from './addresses.js';
 import type { Context } from './context.js';
 import { numberOption } from './settings.js';
-import type { GateRequestInit } from './types.js';
+import type { GateRequestInit, ReadInit } from './types.js';
 import { untilAborted } from './waiting.js';
 
 /** One hop of a fetch. */
@@ -16,6 +17,7 @@ export interface PageRequest {
   /** Whether the URL must have a public address. */
   readonly guarded: boolean;
   readonly redirect: Request['redirect'];
+  readonly resend: boolean;
   readonly signal: AbortSignal | undefined;
   /** Held only because a Request's signal stops following its controller once the Request is collected. */
   readonly sources: readonly unknown[];
@@ -41,42 +43,66 @@ export function isGuarded(url: URL, { foundOn }: Pick<GateRequestInit, 'foundOn'
   return foundOn !== undefined && mustBePublic(url, parseHttpUrl(foundOn), settings);
 }
 
-export async function pageRequest(
+function requestUrl(input: string | URL): URL {
+  const named = parseHttpUrl(input);
+  if (!hasLogin(named)) return dropLoginAndFragment(named);
+  throw new MayfetchError(
+    'INVALID_URL',
+    `${quote(named)} holds a login, which fetch does not take. Send an Authorization header.`,
+  );
+}
+
+/** @throws a TypeError for a header that cannot be sent, as `fetch` does. */
+export function readRequest(input: string | URL, init: ReadInit, context: Context): PageRequest {
+  const { settings, identity } = context;
+  const url = requestUrl(input);
+  const headers: Record<string, string> = { accept: '*/*' };
+  for (const [name, value] of Object.entries(init.headers ?? {})) {
+    validateHeaderName(name);
+    validateHeaderValue(name, value);
+    if (!RESERVED.test(name.toLowerCase())) headers[name.toLowerCase()] = value;
+  }
+  headers['user-agent'] = identity.userAgent;
+  return {
+    url,
+    method: init.method ?? 'GET',
+    headers,
+    body: init.body ?? null,
+    guarded: isGuarded(url, init, context),
+    redirect: 'manual',
+    resend: init.resend ?? true,
+    signal: init.signal ?? undefined,
+    sources: [],
+    timeoutMs: numberOption('timeoutMs', init.timeoutMs, settings.timeoutMs),
+    maxBodyBytes: numberOption('maxBodyBytes', init.maxBodyBytes, settings.maxBodyBytes),
+  };
+}
+
+export async function fetchRequest(
   input: string | URL | Request,
   init: GateRequestInit,
   context: Context,
 ): Promise<PageRequest> {
   const isRequest = typeof input === 'object' && input !== null && 'url' in input;
-  const named = parseHttpUrl(isRequest ? input.url : input);
-  if (hasLogin(named)) {
-    throw new MayfetchError(
-      'INVALID_URL',
-      `${quote(named)} holds a login, which fetch does not take. Send an Authorization header.`,
-    );
-  }
-  const url = dropLoginAndFragment(named);
+  const url = requestUrl(isRequest ? input.url : input);
   // A Request validates and encodes as fetch does, but costs as much as all the rest, so a plain GET goes without.
-  const { method, headers, body, redirect, duplex } = init;
+  const { method, headers, body, redirect, duplex, foundOn, timeoutMs, maxBodyBytes } = init;
   const isPlain = !isRequest && [method, headers, body, redirect].every((option) => option === undefined);
   const request = isPlain
     ? null
     : new Request(isRequest ? input : url, { method, headers, body, redirect, duplex, signal: null } as RequestInit);
-  const signal = (init.signal === undefined && isRequest ? input.signal : init.signal) ?? undefined;
-  const given = request ? without(Object.fromEntries(request.headers), RESERVED) : {};
-  const { settings, identity } = context;
-  return {
-    url,
-    method: request?.method ?? 'GET',
-    headers: { accept: '*/*', ...given, 'user-agent': identity.userAgent },
+  const signal = init.signal === undefined && isRequest ? input.signal : init.signal;
+  const plain: ReadInit = {
+    method: request?.method,
+    headers: request ? Object.fromEntries(request.headers) : undefined,
     // Held whole, since a 307 or 308 sends it again.
     body: request?.body ? new Uint8Array(await untilAborted(request.arrayBuffer(), signal, context.closed)) : null,
-    guarded: isGuarded(url, init, context),
-    redirect: request?.redirect ?? 'follow',
     signal,
-    sources: [input, init],
-    timeoutMs: numberOption('timeoutMs', init.timeoutMs, settings.timeoutMs),
-    maxBodyBytes: numberOption('maxBodyBytes', init.maxBodyBytes, settings.maxBodyBytes),
+    foundOn,
+    timeoutMs,
+    maxBodyBytes,
   };
+  return { ...readRequest(url, plain, context), redirect: request?.redirect ?? 'follow', sources: [input, init] };
 }
 
 export type Outgoing = Pick<PageRequest, 'url' | 'method' | 'headers' | 'body'>;

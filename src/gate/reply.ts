@@ -2,14 +2,22 @@ import type { IncomingHttpHeaders } from 'node:http';
 import type { Socket } from 'node:net';
 import type { Dispatcher } from 'undici';
 import { MayfetchError } from '../errors.js';
-import type { HopResponse } from './hop.js';
+import { REFUSAL_STATUSES } from './blocks.js';
+import type { Head as WholeHead } from './hop.js';
 import { claimSocket, resetOf } from './resets.js';
 
 /** Past this many bytes that nobody has taken, the connection stops reading. */
 const MAX_UNREAD_BYTES = 2 ** 16;
 const LEFT_EARLY = new Error('The rest of the body was not wanted.');
 
-type Head = Pick<HopResponse, 'status' | 'statusText' | 'headers'>;
+type Head = Omit<WholeHead, 'latencyMs'>;
+
+/** Not `trim`, which would take the byte A0 off the end of raw UTF-8. */
+function trimmed(value: string): string {
+  let end = value.length;
+  while (value[end - 1] === ' ' || value[end - 1] === '\t') end--;
+  return value.slice(0, end);
+}
 
 /**
  * What comes back for one request: its head, then its body as sent. undici's own `request()` would do, but the stream
@@ -64,16 +72,19 @@ export class Reply implements Dispatcher.DispatchHandler, AsyncIterableIterator<
   // undici gives no status text through a plain HTTP proxy.
   onResponseStart(_: unknown, status: number, fields: IncomingHttpHeaders, statusText = ''): void {
     if (status < 200) return;
-    if (status > 599) throw new MayfetchError('BAD_STATUS', `it answered ${status}, which is no HTTP status`);
-    const headers = new Headers();
-    for (const [name, values = []] of Object.entries(fields)) {
-      if (typeof values === 'string') headers.append(name, values);
-      else for (const value of values) headers.append(name, value);
+    if (status > 599 && !REFUSAL_STATUSES.has(status))
+      throw new MayfetchError('BAD_STATUS', `it answered ${status}, which is no HTTP status`);
+    const headers: Record<string, string> = {};
+    let setCookies: string[] = [];
+    for (const name in fields) {
+      const value = fields[name] ?? '';
+      if (name === 'set-cookie') setCookies = [value].flat();
+      else headers[name] = typeof value === 'string' ? trimmed(value) : value.map(trimmed).join(', ');
     }
     const length = fields['content-length'];
     if (length) this.#bytesToCome = Number(length);
     if (length || /chunked\s*$/i.test(fields['transfer-encoding'] ?? '')) this.#socket = undefined;
-    this.#awaitingHead?.resolve({ status, statusText: statusText.replace(/[^\t -~]/g, ''), headers });
+    this.#awaitingHead?.resolve({ status, statusText: statusText.replace(/[^\t -~]/g, ''), headers, setCookies });
     this.#awaitingHead = undefined;
   }
 

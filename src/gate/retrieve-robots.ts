@@ -1,15 +1,32 @@
 import { quote } from '../errors.js';
 import { readAtMost } from '../read-at-most.js';
-import { MAX_ROBOTS_BYTES } from '../robots/source.js';
-import { type HopResponse, MAX_REDIRECTS, REDIRECTS, redirectTarget, type SendHop } from './hop.js';
+import { parseRobots } from '../robots/parse.js';
+import { looksLikeHtml, MAX_ROBOTS_BYTES } from '../robots/source.js';
+import { challengeIn, MAX_CHALLENGE_BYTES } from './blocks.js';
+import {
+  type HeaderFields,
+  type HopResponse,
+  locationOf,
+  MAX_REDIRECTS,
+  REDIRECTS,
+  redirectTarget,
+  type SendHop,
+} from './hop.js';
 import type { Identity } from './identity.js';
 import { describeFailure } from './network-failure.js';
 import { retryAfterMs } from './retry-after.js';
 
+interface Answer {
+  readonly status: number;
+  readonly headers: HeaderFields;
+  /** The evidence, where a challenge came in place of the file. */
+  readonly challenge?: string;
+}
+
 /** What came of asking an origin for its robots.txt. `url` is the last one asked for, after any redirects. */
 export type Retrieval = { readonly url: string } & (
-  | { readonly kind: 'rules'; readonly status: number; readonly headers: Headers; readonly bytes: Uint8Array }
-  | { readonly kind: 'missing' | 'refused' | 'unchanged'; readonly status: number; readonly headers: Headers }
+  | (Answer & { readonly kind: 'rules'; readonly bytes: Uint8Array })
+  | (Answer & { readonly kind: 'missing' | 'refused' | 'unchanged' })
   | { readonly kind: 'unreachable'; readonly status: number | null; readonly reason: string; readonly retryAt: number }
 );
 
@@ -24,6 +41,7 @@ export interface RetrievalOptions {
   readonly cached: { readonly url: string; readonly validators: Readonly<Record<string, string>> } | null;
 }
 
+const ERROR_PAGE_WAIT_MS = 2000;
 const FIRST_BACKOFF_MS = 5000;
 const MAX_BACKOFF_MS = 3_600_000;
 
@@ -49,17 +67,19 @@ export async function retrieveRobots(origin: string, options: RetrievalOptions):
       const { status } = response;
       const answer = { url: url.href, status, headers: response.headers };
       // A 206 is part of a file, and the missing part may hold the Disallow.
-      if (status >= 200 && status < 300 && status !== 206) {
-        // The byte past the limit tells the parser that the file goes on.
-        return { kind: 'rules', ...answer, bytes: await readAtMost(response.body, MAX_ROBOTS_BYTES + 1) };
-      }
-      response.discard();
+      const isFile = status >= 200 && status < 300 && status !== 206;
+      // The byte past the limit tells the parser that the file goes on.
+      const bytes = isFile ? await readAtMost(response.body, MAX_ROBOTS_BYTES + 1) : await errorPage(response);
+      const hasRules = isFile && parseRobots(bytes).groups.length > 0;
+      const challenge = hasRules ? null : await challengeIn(url, response, looksLikeHtml(bytes) ? bytes : null);
+      if (challenge) return { kind: 'refused', ...answer, challenge };
+      if (isFile) return { kind: 'rules', ...answer, bytes };
       if (status === 304 && Object.keys(validators).length > 0) return { kind: 'unchanged', ...answer };
-      if (status === 401 || status === 403) return { kind: 'refused', ...answer };
+      if (status === 401 || status === 403 || status === 999) return { kind: 'refused', ...answer };
       if (isMissing(status)) return { kind: 'missing', ...answer };
       if (!REDIRECTS.has(status)) return unreachable(`the server answered ${status}`, response);
 
-      const location = response.headers.get('location');
+      const location = locationOf(response);
       if (!location) return unreachable(`the server answered ${status}, a redirect with no Location`, response);
       const next = redirectTarget(location, url);
       if (!next) return unreachable(`it redirects to ${quote(location)}, which is no http(s) URL`, response);
@@ -73,6 +93,15 @@ export async function retrieveRobots(origin: string, options: RetrievalOptions):
   } finally {
     clearTimeout(timer);
   }
+}
+
+/** It may be a challenge. It is not awaited for long, since the status is an answer even if its body never ends. */
+async function errorPage({ status, body, discard }: HopResponse): Promise<Uint8Array> {
+  const timer = setTimeout(discard, ERROR_PAGE_WAIT_MS);
+  const bytes = status >= 400 ? await readAtMost(body, MAX_CHALLENGE_BYTES).catch(() => null) : null;
+  clearTimeout(timer);
+  discard();
+  return bytes ?? new Uint8Array();
 }
 
 /** 429 means "later", and 407 is a proxy speaking: neither says that the site has no file. */

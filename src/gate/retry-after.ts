@@ -1,3 +1,5 @@
+import type { HeaderFields } from './hop.js';
+
 const MONTHS = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec'];
 const TIME = String.raw`(?<hour>\d\d):(?<minute>\d\d):(?<second>\d\d)`;
 // RFC 9110, 5.6.7: IMF-fixdate and RFC 850, then asctime. Date.parse would read the last in local time.
@@ -23,13 +25,13 @@ function parseHttpDate(text: string, now: number): number | null {
 }
 
 /** The wait that Retry-After asks for, or null. A date counts from the server's own Date, whose clock may be off. */
-export function retryAfterMs(headers: Headers, now: number): number | null {
-  const value = headers.get('retry-after') ?? '';
+export function retryAfterMs(headers: HeaderFields, now: number): number | null {
+  const value = headers['retry-after'] ?? '';
   // A proxy and its origin may each send the field.
   if (/^\d+(\.\d+)?(, *\d+(\.\d+)?)*$/.test(value))
     return Math.min(Math.ceil(Math.max(...value.split(',').map(Number)) * 1000), MAX_WAIT_MS);
   const until = parseHttpDate(value, now);
   if (until === null) return null;
-  const sentAt = parseHttpDate(headers.get('date') ?? '', now) ?? now;
+  const sentAt = parseHttpDate(headers.date ?? '', now) ?? now;
   return Math.min(Math.max(until - sentAt, 0), MAX_WAIT_MS);
 }

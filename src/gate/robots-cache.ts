@@ -118,6 +118,7 @@ function refusalFor(url: URL, { entry: { copy, failure } }: StoredRobots): Refus
     const message = `${subject} is unreachable: ${reason}. Fetch nothing there for now, and ask again after ${timeText(retryAt)}.`;
     return new Refusal('ROBOTS_UNREACHABLE', url, message, { status, retryAt });
   }
-  const message = `Access to ${subject} was refused (${status}). Unlike a missing file, that may mean the site turns crawlers away: review its terms or ask its owner, then record that with mayfetch hosts review ${url.origin} --note "…".`;
+  const how = copy?.challenge ? `met a challenge (${status}). ${copy.challenge}` : `was refused (${status}).`;
+  const message = `Access to ${subject} ${how} Unlike a missing file, that may mean the site turns crawlers away: review its terms or ask its owner, then record that with mayfetch hosts review ${url.origin} --note "…".`;
   return new Refusal('ACCESS_REVIEW', url, message, { status });
 }

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import CachePolicy from 'http-cache-semantics';
+import type { HeaderFields } from './hop.js';
 import type { Retrieval } from './retrieve-robots.js';
 
 export const ROBOTS_PREFIX = 'robots:';
@@ -14,6 +15,8 @@ export interface Copy {
   readonly kind: 'rules' | 'missing' | 'refused';
   readonly url: string;
   readonly status: number;
+  /** For one that is `refused` by a challenge and not by its status: the evidence. */
+  readonly challenge?: string;
   readonly sha256: string;
   readonly retrievedAt: number;
   readonly expiresAt: number;
@@ -38,14 +41,10 @@ export const sha256Of = (bytes: Uint8Array): string => createHash('sha256').upda
 export const settledUntil = ({ copy, failure }: RobotsEntry): number => failure?.retryAt ?? copy?.expiresAt ?? 0;
 
 /** What the site allows, within a minute and the RFC's 24 hours (2.4). */
-function lifetimeMs(headers: Headers): number {
-  if (!/max-age|no-cache|no-store/i.test(headers.get('cache-control') ?? '') && !headers.has('expires'))
+function lifetimeMs(headers: HeaderFields): number {
+  if (!/max-age|no-cache|no-store/i.test(headers['cache-control'] ?? '') && !('expires' in headers))
     return DEFAULT_LIFETIME_MS;
-  const policy = new CachePolicy(
-    { headers: {} },
-    { status: 200, headers: Object.fromEntries(headers) },
-    { shared: false },
-  );
+  const policy = new CachePolicy({ headers: {} }, { status: 200, headers }, { shared: false });
   return Math.min(Math.max((policy.maxAge() - policy.age()) * 1000 || 0, MINUTE), DAY_MS);
 }
 
@@ -55,17 +54,17 @@ export function afterRetrieval(entry: RobotsEntry, retrieval: Retrieval, now: nu
     const retryAt = now + retrieval.retryAt - Date.now();
     return { ...entry, failure: { url, status, reason, retryAt, count: (entry.failure?.count ?? 0) + 1 } };
   }
-  const { kind, url, status, headers } = retrieval;
+  const { kind, url, status, headers, challenge } = retrieval;
   if (kind === 'unchanged') {
     // A 304 need not repeat the lifetime.
     const { copy } = entry;
-    const lifetime = headers.has('cache-control') || !copy ? lifetimeMs(headers) : copy.expiresAt - copy.retrievedAt;
+    const lifetime = 'cache-control' in headers || !copy ? lifetimeMs(headers) : copy.expiresAt - copy.retrievedAt;
     return { ...entry, failure: null, copy: copy && { ...copy, retrievedAt: now, expiresAt: now + lifetime } };
   }
 
   const sha256 = sha256Of(retrieval.kind === 'rules' ? retrieval.bytes : new Uint8Array());
-  const etag = headers.get('etag');
-  const modified = headers.get('last-modified');
+  const etag = headers.etag;
+  const modified = headers['last-modified'];
   const validators =
     kind === 'rules'
       ? { ...(etag && { 'if-none-match': etag }), ...(modified && { 'if-modified-since': modified }) }
@@ -74,7 +73,7 @@ export function afterRetrieval(entry: RobotsEntry, retrieval: Retrieval, now: nu
   const latest = entry.versions.at(-1);
   const isNew = latest?.sha256 !== sha256 || latest.status !== status;
   return {
-    copy: { kind, url, status, sha256, retrievedAt: now, expiresAt, validators },
+    copy: { kind, url, status, ...(challenge && { challenge }), sha256, retrievedAt: now, expiresAt, validators },
     failure: null,
     versions: isNew
       ? [...entry.versions.slice(1 - VERSIONS_KEPT), { sha256, status, retrievedAt: now }]

@@ -1,6 +1,7 @@
 import type { LookupFunction } from 'node:net';
 import { MayfetchError, quote } from '../errors.js';
 import { parseHttpUrl } from '../robots/target.js';
+import { proxyRoutes } from './proxies.js';
 import type { GateOptions } from './types.js';
 
 const DAY_MS = 86_400_000;
@@ -16,12 +17,23 @@ const NUMBERS = {
   retryDelayMs: [1000, 0, DAY_MS],
 } as const;
 
+export const OPTION_NAMES = [
+  'agent',
+  'contact',
+  'store',
+  ...Object.keys(NUMBERS),
+  'useStaleRobots',
+  'privateOrigins',
+  'lookup',
+];
+
 export type Tuning = Omit<GateOptions, 'agent' | 'contact' | 'store'>;
 
 export type Settings = Readonly<Record<keyof typeof NUMBERS, number>> & {
   readonly useStaleRobots: boolean;
   readonly privateOrigins: ReadonlySet<string>;
   readonly lookup: LookupFunction | undefined;
+  readonly proxyFor: ReturnType<typeof proxyRoutes>;
 };
 
 export function numberOption(
@@ -49,5 +61,6 @@ export function settingsFrom(options: Tuning): Settings {
     useStaleRobots: options.useStaleRobots === true,
     privateOrigins: new Set(options.privateOrigins?.map((origin) => parseHttpUrl(origin).origin)),
     lookup: options.lookup,
+    proxyFor: proxyRoutes(),
   };
 }

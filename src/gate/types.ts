@@ -46,6 +46,27 @@ export interface GateRequestInit extends RequestInit {
   readonly maxBodyBytes?: number | undefined;
 }
 
+/** @internal */
+export interface ReadInit extends Pick<GateRequestInit, 'foundOn' | 'timeoutMs' | 'maxBodyBytes'> {
+  readonly method?: string | undefined;
+  readonly headers?: Readonly<Record<string, string>> | undefined;
+  readonly body?: Uint8Array | null | undefined;
+  readonly signal?: AbortSignal | null | undefined;
+  /** False makes exactly one request. */
+  readonly resend?: boolean | undefined;
+}
+
+/** @internal */
+export interface WholeResponse {
+  readonly status: number;
+  /** By lower-case name, and without Set-Cookie. */
+  readonly headers: Readonly<Record<string, string>>;
+  readonly setCookies: readonly string[];
+  readonly body: Uint8Array;
+  /** From the last request's start to its headers. */
+  readonly latencyMs: number;
+}
+
 /** One version of an origin's robots.txt. */
 export interface RobotsVersion {
   /** Where it was found, after any redirects. */
@@ -105,6 +126,8 @@ export interface GateEvents {
 export interface Gate {
   /** As the standard `fetch`. Each hop and resend gets a robots check and a permit. Rejects with a `Refusal`. */
   fetch(input: string | URL | Request, init?: GateRequestInit): Promise<Response>;
+  /** @internal One hop of `fetch`, read whole. It follows no redirect, and saves the cost of the web's classes. */
+  read(url: string | URL, init?: ReadInit): Promise<WholeResponse>;
   /** The verdict, without fetching the page. Where there are no rules to go by, it is not allowed and says why. */
   check(url: string | URL, init?: Pick<GateRequestInit, 'foundOn' | 'signal'>): Promise<Verdict>;
   /** The robots.txt of a URL's origin, from the cache unless `revalidate` is set. Rejects with a `Refusal`. */

@@ -1,6 +1,9 @@
-import { createGunzip } from 'node:zlib';
+import { Readable } from 'node:stream';
 import { MayfetchError } from '../errors.js';
+import { MAX_CHALLENGE_BYTES } from '../gate/blocks.js';
+import { gunzip } from '../gate/codings.js';
 import { savedEncoding } from '../saved-text.js';
+import { assertServed, isGzip } from './blocks.js';
 import { textReader } from './text.js';
 import type { Entry, EntryReader } from './types.js';
 import { xmlReader } from './xml.js';
@@ -16,14 +19,25 @@ type Chunks = AsyncIterable<Uint8Array>;
  * A body's entries, in batches. Whatever stops the reading is thrown after the entries that came before it.
  * The body is taken whole first, so that a slow consumer holds one bounded file and no connection.
  */
-export async function* readEntries(body: Chunks, warn: (reason: string) => void): AsyncGenerator<Entry[]> {
+export async function* readEntries(
+  url: URL,
+  response: Response,
+  warn: (reason: string) => void,
+): AsyncGenerator<Entry[]> {
   const chunks: Uint8Array[] = [];
+  let length = 0;
   let failure: unknown;
   try {
-    for await (const chunk of limited(body)) chunks.push(chunk);
+    for await (const chunk of limited(response.body ?? Readable.from([]))) {
+      chunks.push(chunk);
+      length += chunk.length;
+      if (!response.ok && length > MAX_CHALLENGE_BYTES) break;
+    }
   } catch (error) {
     failure = error;
   }
+  await assertServed(url, response, Buffer.concat(chunks, Math.min(length, MAX_CHALLENGE_BYTES)));
+  if (!response.body) return;
 
   const entries: Entry[] = [];
   let decoder: InstanceType<typeof TextDecoder> | undefined;
@@ -62,14 +76,13 @@ async function* limited(chunks: Chunks): Chunks {
   }
 }
 
-/** Names and headers are often wrong about gzip, so its first two bytes decide. */
 async function* content(chunks: Uint8Array[]): Chunks {
-  if (Buffer.concat(chunks, 2).toString('hex') !== '1f8b') {
+  if (!isGzip(chunks)) {
     for (let chunk = chunks.shift(); chunk; chunk = chunks.shift()) yield chunk;
     return;
   }
   try {
-    yield* createGunzip({ chunkSize: SLICE_BYTES }).end(Buffer.concat(chunks.splice(0)));
+    yield* gunzip(Readable.from(chunks.splice(0)));
   } catch (cause) {
     throw new MayfetchError('SITEMAP_DAMAGED', `Its gzip is damaged (${(cause as Error).message}).`, { cause });
   }

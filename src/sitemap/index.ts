@@ -1,5 +1,6 @@
 import { MayfetchError, quote } from '../errors.js';
 import type { Gate } from '../gate/types.js';
+import { warnOfUnknownOptions } from '../unknown-options.js';
 import type { SitemapListing, SitemapOptions } from './types.js';
 import { cleanUrl, Walk } from './walk.js';
 
@@ -22,6 +23,7 @@ export function sitemapUrls(
   start: string | URL | readonly (string | URL)[],
   options: SitemapOptions = {},
 ): SitemapListing {
+  warnOfUnknownOptions(options, ['match', 'regex', 'since', 'minPriority', 'signal', 'onNotice'], 'sitemapUrls');
   const starts = [start].flat().map((given) => {
     const url = cleanUrl(String(given));
     if (url) return url;

@@ -40,7 +40,7 @@ export interface SitemapFile {
   readonly status: 'complete' | 'partial' | 'failed' | 'empty';
   /** Pages and child sitemaps, before any is left out. */
   readonly entries: number;
-  /** Why it is partial or failed. The code is a refusal's, where the gate refused. */
+  /** Why it is partial or failed. The code is the gate's where that refused, and `CHALLENGE` or `REFUSED` where the site did. */
   readonly problem: { readonly code: string; readonly reason: string } | null;
 }
 
@@ -63,8 +63,6 @@ export interface SitemapListing extends AsyncIterable<SitemapUrl> {
 export interface Entry {
   readonly isSitemap: boolean;
   location: string | null;
-  /** Atom's links may be relative, where the other formats need a whole URL. */
-  mayBePath?: boolean;
   lastmod?: string;
   priority?: string;
 }

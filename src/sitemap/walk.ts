@@ -1,8 +1,10 @@
 import { MayfetchError, quote } from '../errors.js';
+import { hostOf } from '../gate/host-budget.js';
 import type { Gate } from '../gate/types.js';
 import { dropLoginAndFragment } from '../logins.js';
 import { parseUrl } from '../parse-url.js';
 import type { AgentRules } from '../robots/types.js';
+import { isBlock } from './blocks.js';
 import { readEntries } from './file.js';
 import { compileFilters, parseDate, parsePriority } from './filters.js';
 import { MAX_URL_LENGTH } from './text.js';
@@ -10,6 +12,8 @@ import type { Entry, SitemapFile, SitemapNotice, SitemapOptions, SitemapSummary,
 
 const MAX_FILES = 100_000;
 const MAX_LEVELS = 10;
+/** The protocol wants whole URLs. A path can mean only one thing, but `example.com/a` or a stray word is no path. */
+const RELATIVE = /^\.{0,2}\//;
 
 interface Source {
   readonly url: URL;
@@ -40,6 +44,8 @@ export class Walk {
   /** A Map's iterator reaches what is added meanwhile, so this is the queue as well as the record. */
   readonly #sources = new Map<string, Source>();
   readonly #read = new Set<string>();
+  /** The hosts that challenged or refused a file, which are asked for no other. */
+  readonly #blocks = new Map<string, { readonly code: string; readonly reason: string }>();
 
   constructor(gate: Gate, options: SitemapOptions) {
     this.#gate = gate;
@@ -97,20 +103,26 @@ export class Walk {
       if (!warned.has(reason)) this.#notify('warning', file.url.href, null, reason);
       warned.add(reason);
     };
+    const hosts = [hostOf(file.url)];
+    file.problem = this.#blocks.get(hostOf(file.url)) ?? null;
+    if (file.problem) return;
     try {
       const response = await this.#gate.fetch(file.url, { foundOn: file.foundOn, signal: this.#signal });
       const final = new URL(response.url || file.url);
-      if (!response.ok || this.#read.has(final.href)) {
+      hosts.push(hostOf(final));
+      if (response.ok && this.#read.has(final.href)) {
         await response.body?.cancel();
-        if (response.ok) return warn('It redirects to a sitemap that was already read.');
-        throw new MayfetchError('HTTP_STATUS', `The server answered ${response.status}.`);
+        return warn('It redirects to a sitemap that was already read.');
       }
-      this.#read.add(final.href);
       file.hosts.add(final.host);
       file.finalUrl = final.href;
-      if (response.body) yield* readEntries(response.body, warn);
+      if (response.ok) this.#read.add(final.href);
+      yield* readEntries(final, response, warn);
     } catch (error) {
       file.problem = this.#problem(error);
+      const { code } = file.problem;
+      const reason = `It was not asked for, since ${file.url.href} was ${code === 'REFUSED' ? 'refused' : 'challenged'}.`;
+      if (isBlock(code)) for (const host of hosts) this.#blocks.set(host, { code, reason });
     }
   }
 
@@ -118,9 +130,9 @@ export class Walk {
   async #pages(file: Reading, entries: readonly Entry[]): Promise<SitemapUrl[]> {
     const sitemap = file.url.href;
     const pages: SitemapUrl[] = [];
-    for (const { isSitemap, location, mayBePath, lastmod, priority } of entries) {
+    for (const { isSitemap, location, lastmod, priority } of entries) {
       file.entries++;
-      const base = mayBePath && location?.startsWith('/') ? file.finalUrl : undefined;
+      const base = location && RELATIVE.test(location) ? file.finalUrl : undefined;
       const url = location === null ? null : cleanUrl(location, base);
       if (!url) {
         this.#skip('invalid', sitemap, null, whyInvalid(location));
@@ -158,7 +170,7 @@ export class Walk {
     }
   }
 
-  #problem(error: unknown): SitemapFile['problem'] {
+  #problem(error: unknown): NonNullable<SitemapFile['problem']> {
     this.#signal?.throwIfAborted();
     if (error instanceof MayfetchError) return { code: error.code, reason: error.message };
     return { code: 'SITEMAP_UNREACHABLE', reason: `Its download failed (${(error as Error).message}).` };

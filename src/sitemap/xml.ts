@@ -79,7 +79,6 @@ export function xmlReader(entries: Entry[], warn: (reason: string) => void): Ent
       if (found === 'location' && entryName === 'entry') {
         const { href, rel = 'alternate' } = attributes as Record<string, string | undefined>;
         if (href && rel === 'alternate') open.entry.location ??= decode(href);
-        open.entry.mayBePath = true;
       } else if (found) field = { name: found, text: '', damaged: false };
     }
   };

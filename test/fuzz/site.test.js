@@ -10,7 +10,7 @@ import { page } from '../extract/pages.js';
 import { holds, pieces } from '../support/property.js';
 
 const NOW = Date.UTC(2030, 0, 1);
-const waitFor = (value) => retryAfterMs(new Headers({ 'retry-after': value }), NOW);
+const waitFor = (value) => retryAfterMs({ 'retry-after': String(value) }, NOW);
 
 test('Retry-After gives the same wait in seconds and in each form of date', () => {
   holds(

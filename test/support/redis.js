@@ -1,9 +1,9 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { createServer } from 'node:net';
 import { afterAll } from 'vitest';
 import { tempFolder } from './files.js';
 import { describeUnless } from './needs.js';
+import { freePort } from './ports.js';
 import { onPath } from './programs.js';
 
 const program = onPath('redis-server');
@@ -12,14 +12,6 @@ afterAll(() => Promise.all(servers.splice(0).map((server) => server.stop())));
 
 export function describeWithRedis(name, suite) {
   describeUnless(!program && 'redis-server on PATH (apt-get install redis-server)', name, suite);
-}
-
-async function freePort() {
-  const probe = createServer().listen(0, '127.0.0.1');
-  await once(probe, 'listening');
-  const { port } = probe.address();
-  await once(probe.close(), 'close');
-  return port;
 }
 
 /** A real Redis on loopback, stopped when the test file ends. It saves nothing, so it restarts empty. */
