@@ -1,6 +1,8 @@
 import { textContent } from 'domutils';
+import { decodeHTMLStrict } from 'entities';
 import { selectAll } from './css.js';
 import type { Page } from './document.js';
+import { isObject, jsonIn, parseJson } from './formats/json.js';
 import type { Row, Value } from './graph.js';
 import { tooLarge } from './limits.js';
 
@@ -10,25 +12,34 @@ const MAX_CHARACTERS = 2_000_000;
 
 /** Every object in the page's JSON-LD, outer ones first. A block that is not JSON is passed over. */
 export function jsonLdNodes({ root, url }: Page): Row[] {
-  const nodes: Row[] = [];
   const texts = selectAll('script[type^="application/ld+json" i]', root).map(textContent);
   if (texts.reduce((sum, { length }) => sum + length, 0) > MAX_CHARACTERS)
     throw tooLarge(url, `has over ${MAX_CHARACTERS} characters of JSON-LD`);
-  for (const text of texts) {
-    try {
-      // Sites often leave raw line breaks in strings.
-      const block = objectsIn(JSON.parse(text.replace(/[\n\t]/g, ' ')));
-      for (const node of block) nodes.push(node);
-    } catch {}
-  }
-  return nodes;
+  return texts.flatMap(blocksIn).map(decoded).flatMap(objectsIn);
 }
 
-function objectsIn(block: Value): Row[] {
+/** Templates wrap a block in the markers of a comment or of CDATA, and some escape all of it as HTML. */
+function blocksIn(script: string): Value[] {
+  // A raw line break in a string is the template's layout, not the value's.
+  const plain = parseJson(script.replace(/[\n\r\t]/g, ' '));
+  if (typeof plain === 'object') return [plain];
+  const bare = script.replace(/^\s*(?:<!--|<!\[CDATA\[)/, '');
+  return jsonIn(/^[\s[{]*&(?:quot|#0?34);/.test(bare) ? decodeHTMLStrict(bare) : bare);
+}
+
+/** A script's text is not HTML, but templates escape it as if it were. Only whole references count: `&copy=1` stays. */
+function decoded(value: Value): Value {
+  if (typeof value === 'string') return decodeHTMLStrict(value.replaceAll('&amp;', '&'));
+  if (Array.isArray(value)) return value.map(decoded);
+  return isObject(value) ? Object.fromEntries(Object.entries(value).map(([key, part]) => [key, decoded(part)])) : value;
+}
+
+/** The objects in a value, outer ones first. */
+export function objectsIn(block: Value): Row[] {
   const levels: Row[][] = [];
   for (let level = [block]; level.length > 0; ) {
     const containers = level.filter((value) => typeof value === 'object' && value !== null);
-    if (levels.push(containers.filter(isNode)) > MAX_DEPTH) return [];
+    if (levels.push(containers.filter(isObject)) > MAX_DEPTH) return [];
     level = containers.flatMap((container) => Object.values(container));
   }
   return levels.flat();
@@ -39,7 +50,7 @@ export function jsonLdValues(nodes: readonly Row[], path: string): Value[] {
   const [type, ...keys] = path.split(/[.[\]]+/).filter(Boolean);
   const byId = new Map(nodes.filter((node) => Object.keys(node).length > 1).map((node) => [node['@id'], node]));
   const resolve = (value: Value): Value =>
-    isNode(value) && '@id' in value && Object.keys(value).length === 1 ? (byId.get(value['@id']) ?? value) : value;
+    isObject(value) && '@id' in value && Object.keys(value).length === 1 ? (byId.get(value['@id']) ?? value) : value;
   let values: Value[] = nodes.filter((node) => items(node['@type']).some((name) => shortName(name) === type));
   for (const key of keys) {
     values = /^\d+$/.test(key)
@@ -47,11 +58,11 @@ export function jsonLdValues(nodes: readonly Row[], path: string): Value[] {
       : values
           .flatMap(items)
           .map(resolve)
-          .map((value) => (isNode(value) && Object.hasOwn(value, key) ? (value[key] ?? null) : null));
+          .map((value) => (isObject(value) && Object.hasOwn(value, key) ? (value[key] ?? null) : null));
   }
   return values
     .flatMap(items)
-    .map((value) => (isNode(value) ? (value['@value'] ?? value) : value))
+    .map((value) => (isObject(value) ? (value['@value'] ?? value) : value))
     .map((value) => (typeof value === 'string' ? value.trim() || null : value))
     .filter((value) => value !== null);
 }
@@ -62,8 +73,4 @@ function shortName(type: Value): string | null {
 
 function items(value: Value | undefined): readonly Value[] {
   return Array.isArray(value) ? value : [value ?? null];
-}
-
-function isNode(value: Value): value is Row {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }

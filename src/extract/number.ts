@@ -25,7 +25,7 @@ function shape(decimal: string, group: string): RegExp {
 
 /** What the one number in `written` can mean, or why it cannot be read. */
 export function readingsOf(written: string): Readings | string {
-  const text = written.replace(/[\p{Nd}٫٬．，－]/gu, toAscii).replace(/\p{Cf}/gu, '');
+  const text = withAsciiDigits(written);
   const [match, another] = text.matchAll(NUMERAL);
   if (!match) return 'it holds no number';
   if (another) return 'it holds more than one number; pick one with a regex';
@@ -47,6 +47,10 @@ export function readingsOf(written: string): Readings | string {
   }
   return Object.keys(readings).length > 0 ? readings : 'its separators do not make one number';
 }
+
+/** With the digits of other scripts as 0 to 9, and no marks of direction. */
+export const withAsciiDigits = (text: string): string =>
+  text.replace(/[\p{Nd}٫٬．，－]/gu, toAscii).replace(/\p{Cf}/gu, '');
 
 function toAscii(character: string): string {
   const code = character.codePointAt(0) as number;

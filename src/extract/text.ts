@@ -12,8 +12,8 @@ const BLOCKS = new Set(
  * the markup is gone, as in `19<sup>99</sup>`, are put on separate lines.
  */
 export function textOf(element: Element, forNumber = false): string | null {
-  if (element.name === 'pre') return gather(element, (text) => text, '\n').trim() || null;
-  const text = gather(element, (data) => data.replace(/\s+/g, ' '), forNumber ? '\n' : ' ');
+  if (element.name === 'pre') return rawTextOf(element).trim() || null;
+  const text = gather(element, (data) => data.replace(/\s+/g, ' '), forNumber ? '\n' : ' ', forNumber ? '\0' : '');
   const tidy = text.replace(/[\u00ad\u200b]/g, '').replace(/ {2,}/g, ' ');
   return (
     (forNumber ? tidy.replace(/(?<=\d)\0+(?=\d)/g, '\n') : tidy)
@@ -21,18 +21,21 @@ export function textOf(element: Element, forNumber = false): string | null {
       .replace(/ ?\n ?/g, '\n')
       .trim() || null
   );
+}
 
-  function gather(parent: Element, spaced: (data: string) => string, gap: string): string {
-    let all = '';
-    for (const node of parent.children) {
-      if (isText(node)) all += spaced(node.data);
-      else if (!isElement(node) || UNSEEN.has(node.name)) continue;
-      else if (node.name === 'br') all += '\n';
-      else {
-        const edge = BLOCKS.has(node.name) ? gap : forNumber ? '\0' : '';
-        all += edge + gather(node, spaced, gap) + edge;
-      }
+/** With its white space as written, and `gap` around each block. */
+export const rawTextOf = (element: Element, gap = '\n'): string => gather(element, (text) => text, gap, '');
+
+function gather(parent: Element, spaced: (data: string) => string, blockGap: string, inlineGap: string): string {
+  let all = '';
+  for (const node of parent.children) {
+    if (isText(node)) all += spaced(node.data);
+    else if (!isElement(node) || UNSEEN.has(node.name)) continue;
+    else if (node.name === 'br') all += '\n';
+    else {
+      const edge = BLOCKS.has(node.name) ? blockGap : inlineGap;
+      all += edge + gather(node, spaced, blockGap, inlineGap) + edge;
     }
-    return all;
   }
+  return all;
 }
