@@ -1,41 +1,36 @@
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
+import type { Desk } from './desk.js';
 import { EXAMPLES } from './examples.js';
-import type { Opening } from './opening.js';
-import { deskOf } from './panes/desk.js';
 import { Inputs } from './panes/inputs.js';
 import { Results } from './panes/results.js';
 import { useAnswers } from './panes/use-answers.js';
-import type { LabState } from './state.js';
-import { saveLink, TOO_LARGE, useLink } from './use-link.js';
-import type { Cell } from './views/verdict.js';
+import { agreeOn, type LabState } from './state.js';
 
-export function App({ opening }: { opening: Opening }): JSX.Element {
-  const [state, setState] = useState(opening.state);
-  const [notice, notify] = useState(opening.notice);
-  const [cell, setCell] = useState<Cell | null>(null);
-  const [reveal, setReveal] = useState<{ line: number } | null>(null);
-  useLink(state, setState, notify);
+const TOO_LARGE = 'This file is too large for a link, so the address does not hold it.';
 
-  const desk = deskOf(state, setState, notify);
-  const answers = useAnswers(state, cell, (next, line) => {
-    setCell(next);
-    setReveal(line === null ? null : { line });
-  });
+export function App({ desk }: { desk: Desk }): JSX.Element {
+  const { state, notice } = desk;
+  const answers = useAnswers(desk);
 
   async function copyLink(): Promise<void> {
-    if (!(await saveLink(state))) return notify(TOO_LARGE);
-    const copied = await navigator.clipboard?.writeText(location.href).then(
+    // As a change, even an untouched lab goes into the address.
+    desk.change({});
+    const link = await desk.saveLink();
+    if (!link) return;
+    const copied = await navigator.clipboard?.writeText(link).then(
       () => true,
       () => false,
     );
-    notify(copied ? 'Link copied. It holds the file, the agent and the URLs.' : 'Copy the link from the address bar.');
+    desk.notify(
+      copied ? 'Link copied. It holds the file, the agent and the URLs.' : 'Copy the link from the address bar.',
+    );
   }
 
   function showExample(example: LabState): void {
-    setState({ ...example });
-    setCell(null);
-    notify(null);
+    const wasExample = EXAMPLES.some((other) => agreeOn(['robots', 'agent', 'urls'], other.state, state));
+    desk.replace(example);
+    answers.forgetChoice();
+    if (!wasExample) desk.notify('This is an example. Your browser’s Back returns to your own file, agent and URLs.');
   }
 
   return (
@@ -63,20 +58,21 @@ export function App({ opening }: { opening: Opening }): JSX.Element {
         ))}
       </nav>
       <div role="alert">
+        {!desk.fitsInLink && <p class="notice">{TOO_LARGE}</p>}
         {notice && (
           <p class="notice">
             {notice}{' '}
-            <button type="button" onClick={() => notify(null)}>
+            <button type="button" class="link" onClick={() => desk.notify(null)}>
               Dismiss
             </button>
           </p>
         )}
       </div>
       <main>
-        <Inputs {...desk} spotlight={answers.spotlight} reveal={reveal} onReveal={setReveal} />
-        <Results {...desk} answers={answers} />
+        <Inputs desk={desk} answers={answers} />
+        <Results desk={desk} answers={answers} />
       </main>
-      <footer>
+      <footer class="aside">
         Everything runs in this page, and nothing is sent anywhere. A robots.txt is a preference: an allowed URL is not
         permission.
       </footer>

@@ -9,7 +9,16 @@ function example(title: string, lines: readonly string[], urls: readonly string[
   const robots = `${lines.join('\n')}\n`;
   return {
     title,
-    state: { robots, saved: null, agent: 'ExampleBot', urls: urls.join('\n'), earlier: null, view: 'readers' },
+    state: {
+      robots,
+      saved: null,
+      agent: 'ExampleBot',
+      urls: urls.join('\n'),
+      others: [],
+      earlier: null,
+      earlierIsOwn: false,
+      view: 'readers',
+    },
   };
 }
 

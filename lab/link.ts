@@ -1,4 +1,4 @@
-import { fromBase64, type LabState, toBase64, VIEWS } from './state.js';
+import { fromBase64, type LabState, type Question, toBase64, VIEWS } from './state.js';
 
 const VERSION = 'v1.';
 /** Chromium refuses an address of 2 MiB. */
@@ -13,8 +13,8 @@ export async function toFragment(state: LabState): Promise<string | null> {
   return fragment.length > MAX_FRAGMENT_LENGTH ? null : fragment;
 }
 
-/** The state that a link holds, or a sentence on why it cannot be read. */
-export async function fromFragment(fragment: string): Promise<LabState | string> {
+/** The state that a link holds, or a sentence on why it cannot be read. It may lack `others` and `earlierIsOwn`. */
+export async function fromFragment(fragment: string): Promise<Partial<LabState> | string> {
   if (!fragment.startsWith(`#${VERSION}`) && /^#v\d+\./.test(fragment)) {
     return 'This link was made by a newer lab. Open it there, or update mayfetch.';
   }
@@ -34,10 +34,12 @@ export async function fromFragment(fragment: string): Promise<LabState | string>
         .replaceAll('_', '/'),
     );
     const inflated = new Blob([bytes]).stream().pipeThrough(new DecompressionStream('deflate')).pipeThrough(limit);
-    const { robots, saved, agent, urls, earlier, view } = await new Response(inflated).json();
-    const texts = [robots, agent, urls, saved ?? '', earlier ?? '', view];
+    const { robots, saved, agent, urls, earlier, view, others, earlierIsOwn } = await new Response(inflated).json();
+    const questions = others?.flatMap((other: Question) => [other.agent, other.url]) ?? [];
+    const texts = [robots, agent, urls, saved ?? '', earlier ?? '', view, ...questions];
     if (texts.every((text) => typeof text === 'string') && Object.hasOwn(VIEWS, view) && fromBase64(saved ?? '')) {
-      return { robots, saved: saved ?? null, agent, urls, earlier: earlier ?? null, view };
+      const optional = { ...(others && { others }), ...(earlierIsOwn === true && { earlierIsOwn }) };
+      return { robots, saved: saved ?? null, agent, urls, earlier: earlier ?? null, view, ...optional };
     }
   } catch {
     // Bad base64, a failed checksum and bad JSON all mean the same to whoever was sent the link.

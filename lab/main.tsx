@@ -1,6 +1,9 @@
 import { render } from 'preact';
 import { App } from './app.js';
-import { openingState } from './opening.js';
+import { Desk } from './desk.js';
 import './style.css';
 
-render(<App opening={await openingState()} />, document.getElementById('app') as HTMLElement);
+const desk = new Desk();
+desk.onChange = () => render(<App desk={desk} />, document.getElementById('app') as HTMLElement);
+addEventListener('popstate', () => desk.arrive());
+await desk.arrive();

@@ -11,21 +11,50 @@ export interface LabState {
   readonly saved: string | null;
   readonly agent: string;
   readonly urls: string;
-  /** The diff's other version. */
+  /** What a search found for the file's other agents. */
+  readonly others: readonly Question[];
+  /** The diff's other version, or null while that is the file itself. */
   readonly earlier: string | null;
+  /** Whether the user supplied `earlier`, which then stays when another file comes. */
+  readonly earlierIsOwn: boolean;
   readonly view: View;
 }
+
+export interface Question {
+  readonly agent: string;
+  readonly url: string;
+}
+
+export type RobotsFile = Pick<LabState, 'robots' | 'saved'>;
+
+/** A whole file has come, by paste, from disk or from the command. Later edits are compared with it. */
+export const withFile = (state: LabState, file: RobotsFile): LabState => ({
+  ...state,
+  ...file,
+  others: [],
+  earlier: state.earlierIsOwn ? state.earlier : null,
+});
+
+export const withEdit = (state: LabState, robots: string): LabState => ({
+  ...state,
+  robots,
+  saved: null,
+  earlier: state.earlier ?? state.robots,
+});
+
+export const agreeOn = (keys: readonly (keyof LabState)[], a: LabState, b: LabState): boolean =>
+  keys.every((key) => a[key] === b[key]);
 
 export const toBase64 = (bytes: Uint8Array): string =>
   btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(''));
 export const fromBase64 = (text: string): Uint8Array<ArrayBuffer> =>
   Uint8Array.from(atob(text), (byte) => byte.charCodeAt(0));
 
-export const fileOf = ({ robots, saved }: Pick<LabState, 'robots' | 'saved'>): string | Uint8Array =>
+export const fileOf = ({ robots, saved }: RobotsFile): string | Uint8Array<ArrayBuffer> =>
   saved === null ? robots : fromBase64(saved);
 
 /** A file's bytes as text to edit. A byte that is not UTF-8 shows as its escape, which the standard reads alike. */
-export function opened(bytes: Uint8Array): Pick<LabState, 'robots' | 'saved'> {
+export function opened(bytes: Uint8Array): RobotsFile {
   const { text, encoding, hasByteOrderMark } = readSource(bytes);
   if (encoding === 'utf-8') return { robots: (hasByteOrderMark ? '\uFEFF' : '') + text, saved: null };
   const robots = encoding === 'octets' ? text.replace(/[\x80-\xff]/g, (byte) => normalisePattern(byte, true)) : text;

@@ -1,5 +1,6 @@
 import { defaultKeymap, history, historyKeymap } from '@codemirror/commands';
 import { lintGutter, setDiagnostics } from '@codemirror/lint';
+import type { Transaction } from '@codemirror/state';
 import { EditorView, highlightSpecialChars, keymap, lineNumbers, placeholder } from '@codemirror/view';
 import type { JSX } from 'preact';
 import { useEffect, useLayoutEffect, useRef } from 'preact/hooks';
@@ -14,8 +15,30 @@ interface Props {
   readonly spotlight?: Spotlight | null;
   /** A line to scroll to. Each new object scrolls again. */
   readonly reveal?: { readonly line: number } | null;
-  onEdit(text: string): void;
+  /** `isNewFile`: the edit put a whole file in place of all that was there. */
+  onEdit(text: string, isNewFile: boolean): void;
   onFile(file: File): void;
+}
+
+/** Not only a paste event: a phone's keyboard inserts its clipboard as if it were typed. */
+function bringsNewFile(transaction: Transaction): boolean {
+  const { changes, startState, newDoc } = transaction;
+  if (!transaction.isUserEvent('input') || newDoc.lines === 1) return false;
+  let kept = '';
+  changes.iterGaps((from, _, length) => {
+    kept += startState.sliceDoc(from, from + length);
+  });
+  return kept.trim() === '' && newDoc.toString().trim() !== '';
+}
+
+const lineAt = ({ state: { doc } }: EditorView, line: number) => doc.line(Math.min(line, doc.lines));
+
+/** Only the editor scrolls: on a phone, moving the page would take the chosen cell out of sight. */
+function scrollTo(editor: EditorView, line: number): void {
+  editor.requestMeasure({
+    read: () => editor.lineBlockAt(lineAt(editor, line).from).top - editor.scrollDOM.clientHeight / 2,
+    write: (top) => editor.scrollDOM.scrollTo({ top }),
+  });
 }
 
 export function Editor(props: Props): JSX.Element {
@@ -44,7 +67,7 @@ export function Editor(props: Props): JSX.Element {
         EditorView.updateListener.of(({ docChanged, state, transactions }) => {
           if (!docChanged || transactions.some((transaction) => transaction.isUserEvent('load'))) return;
           shown.current = state.doc.toString();
-          latest.current.onEdit(shown.current);
+          latest.current.onEdit(shown.current, transactions.some(bringsNewFile));
         }),
         EditorView.domEventHandlers({
           drop(event) {
@@ -68,8 +91,6 @@ export function Editor(props: Props): JSX.Element {
     });
   }, [text]);
 
-  const lineAt = (editor: EditorView, line: number) => editor.state.doc.line(Math.min(line, editor.state.doc.lines));
-
   useEffect(() => {
     const editor = view.current;
     if (!editor || !findings) return;
@@ -80,14 +101,16 @@ export function Editor(props: Props): JSX.Element {
     editor.dispatch(setDiagnostics(editor.state, diagnostics));
   }, [findings]);
 
-  useEffect(() => view.current?.dispatch({ effects: setSpotlight.of(spotlight) }), [spotlight]);
-
   useEffect(() => {
     const editor = view.current;
-    if (!editor || !reveal) return;
-    // Only the editor scrolls: on a phone, moving the page would take the chosen cell out of sight.
-    editor.scrollDOM.scrollTop =
-      editor.lineBlockAt(lineAt(editor, reveal.line).from).top - editor.scrollDOM.clientHeight / 2;
+    editor?.dispatch({ effects: setSpotlight.of(spotlight) });
+    const line = spotlight?.deciding ?? spotlight?.missed ?? spotlight?.groups[0]?.[0];
+    // Whoever is typing keeps their place.
+    if (editor && line && !editor.hasFocus) scrollTo(editor, line);
+  }, [spotlight]);
+
+  useEffect(() => {
+    if (view.current && reveal) scrollTo(view.current, reveal.line);
   }, [reveal]);
 
   return <div class="editor" ref={host} />;

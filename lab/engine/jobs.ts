@@ -1,20 +1,20 @@
-import { diffRobots, type RobotsDiff } from '../../src/analysis/diff.js';
 import type { Finding } from '../../src/analysis/lint/findings.js';
 import { lintRobots } from '../../src/analysis/lint/index.js';
 import { MayfetchError } from '../../src/errors.js';
 import { type ComparedUrl, Comparison } from '../../src/readers/compare/comparison.js';
-import { findWitnesses } from '../../src/readers/compare/search.js';
 import { parseRobots } from '../../src/robots/parse.js';
 import { targetOf } from '../../src/robots/target.js';
 import type { Explanation } from '../../src/robots/types.js';
 import { fileOf, type LabState, MAX_URLS, urlsOf } from '../state.js';
+import { agentsIn } from './agents.js';
+import { diffForAll } from './diff.js';
+import { searchForAll } from './search.js';
 
-export const MAX_AGENTS = 300;
-const MAX_CHANGES = 200;
+const MAX_AGENTS = 300;
 const MAX_AGENT_URLS = 20;
 
 type BadUrl = { readonly url: string; readonly error: string };
-export type ReaderRow = ComparedUrl | BadUrl;
+export type ReaderRow = (ComparedUrl | BadUrl) & { readonly agent: string };
 /** Each group's first and last line. */
 export type GroupSpans = readonly (readonly [number, number])[];
 export type AgentAnswer = Pick<Explanation, 'allowed' | 'line' | 'reason' | 'groups'>;
@@ -23,6 +23,9 @@ export interface ReaderTable {
   readonly rows: readonly ReaderRow[];
   readonly spans: GroupSpans;
   readonly intervalMs: number | null;
+  /** The typed agent's token. */
+  readonly agent: string;
+  readonly urlCount: number;
 }
 
 export interface AgentTable {
@@ -30,6 +33,8 @@ export interface AgentTable {
   readonly rows: readonly { readonly agent: string; readonly answers: readonly AgentAnswer[] }[];
   readonly spans: GroupSpans;
   readonly agentCount: number;
+  readonly urlCount: number;
+  readonly badUrls: readonly BadUrl[];
 }
 
 function problemWith(url: string): BadUrl | null {
@@ -49,32 +54,31 @@ const spansOf = ({ groups }: ReturnType<typeof parseRobots>): GroupSpans =>
 /** All the work that could hold up typing. It runs in a worker. */
 export const JOBS = {
   readers(state: LabState): ReaderTable {
-    const comparison = new Comparison(fileOf(state), state.agent);
-    const rows = urlsOf(state.urls)
-      .slice(0, MAX_URLS)
-      .map((url) => problemWith(url) ?? comparison.of(url));
-    return { rows, spans: spansOf(comparison.robots), intervalMs: comparison.rules.preferences.intervalMs };
+    const typed = new Comparison(fileOf(state), state.agent);
+    const { agent, preferences } = typed.rules;
+    const urls = urlsOf(state.urls);
+    const asked = urls.slice(0, MAX_URLS);
+    const others = state.others.filter((other) => other.agent !== agent || !asked.includes(other.url));
+    let comparison = typed;
+    const rows = [...asked.map((url) => ({ agent, url })), ...others.slice(0, MAX_URLS)].map((question) => {
+      if (question.agent !== comparison.rules.agent) comparison = new Comparison(typed.file, question.agent);
+      return { ...question, ...(problemWith(question.url) ?? comparison.of(question.url)) };
+    });
+    return { rows, spans: spansOf(typed.robots), intervalMs: preferences.intervalMs, agent, urlCount: urls.length };
   },
 
-  witnesses(state: LabState): { urls: string[]; complete: boolean } {
-    const { splits, complete } = findWitnesses(new Comparison(fileOf(state), state.agent));
-    return { urls: splits.map(({ url }) => url), complete };
-  },
+  search: searchForAll,
 
   lint: (state: LabState): readonly Finding[] => lintRobots(fileOf(state)),
 
-  diff(state: LabState): RobotsDiff & { total: number } {
-    const diff = diffRobots(parseRobots(state.earlier ?? ''), parseRobots(fileOf(state)), state.agent);
-    return { ...diff, changes: diff.changes.slice(0, MAX_CHANGES), total: diff.changes.length };
-  },
+  diff: diffForAll,
 
   agents(state: LabState): AgentTable {
     const robots = parseRobots(fileOf(state));
-    const tokens = robots.groups.flatMap(({ agents }) => agents.map(({ token }) => token)).filter(Boolean);
-    const agents = [...new Map(['*', ...tokens].map((token) => [token.toLowerCase(), token])).values()];
-    const urls = urlsOf(state.urls)
-      .filter((url) => !problemWith(url))
-      .slice(0, MAX_AGENT_URLS);
+    const agents = agentsIn(robots.groups);
+    const valid = urlsOf(state.urls).filter((url) => !problemWith(url));
+    const badUrls = urlsOf(state.urls).flatMap((url) => problemWith(url) ?? []);
+    const urls = valid.slice(0, MAX_AGENT_URLS);
     const rows = agents.slice(0, MAX_AGENTS).map((agent) => {
       const rules = robots.forAgent(agent);
       return {
@@ -84,7 +88,7 @@ export const JOBS = {
           .map(({ allowed, line, reason, groups }) => ({ allowed, line, reason, groups })),
       };
     });
-    return { urls, rows, spans: spansOf(robots), agentCount: agents.length };
+    return { urls, rows, spans: spansOf(robots), agentCount: agents.length, urlCount: valid.length, badUrls };
   },
 };
 

@@ -1,5 +1,5 @@
 import { useEffect, useMemo, useState } from 'preact/hooks';
-import type { LabState } from '../state.js';
+import { agreeOn, type LabState } from '../state.js';
 import type { Job, Reply } from './jobs.js';
 import EngineWorker from './worker.ts?worker&inline';
 
@@ -21,11 +21,7 @@ export class Runner<J extends Job> {
   ask(state: LabState, answer: (reply: Reply<J>) => void): void {
     if (this.#busy) {
       this.#waiting = () => this.ask(state, answer);
-      this.#impatience ??= setTimeout(() => {
-        this.#worker?.terminate();
-        this.#worker = undefined;
-        this.#next();
-      }, PATIENCE_MS);
+      this.#impatience ??= setTimeout(() => this.stop(), PATIENCE_MS);
       return;
     }
     const settle = (reply: Reply<J>): void => {
@@ -39,6 +35,15 @@ export class Runner<J extends Job> {
     this.#worker.postMessage({ job: this.#job, state });
   }
 
+  /** Gives up the question in hand, which then gets no answer. */
+  stop(): void {
+    if (!this.#busy) return;
+    if (this.#worker) this.#worker.onmessage = null;
+    this.#worker?.terminate();
+    this.#worker = undefined;
+    this.#next();
+  }
+
   #next(): void {
     const waiting = this.#waiting;
     clearTimeout(this.#impatience);
@@ -48,23 +53,31 @@ export class Runner<J extends Job> {
   }
 }
 
-/** A job's latest answer, with the state that it is for. It is asked again when `inputs` change, if it is `wanted`. */
+/** A small file is answered at each key; a large one when typing pauses. */
+export const isLarge = ({ robots }: LabState): boolean => robots.length > 20_000;
+
+/**
+ * A job's latest reply, which is `pending` while it is not for this state's file and `inputs`.
+ * The job is asked again when those change, if it is `wanted`.
+ */
 export function useJob<J extends Job>(
   job: J,
   state: LabState,
-  inputs: readonly unknown[],
+  inputs: readonly (keyof LabState)[],
   wanted = true,
-): (Reply<J> & { state: LabState }) | null {
+): { reply: Reply<J> | undefined; pending: boolean } {
+  const keys = ['robots', 'saved', ...inputs] as const;
   const runner = useMemo(() => new Runner(job), [job]);
-  const [reply, setReply] = useState<(Reply<J> & { state: LabState }) | null>(null);
+  const [last, setLast] = useState<{ reply: Reply<J>; state: LabState } | null>(null);
   useEffect(() => {
     if (!wanted) return undefined;
-    // A small file is answered at each key; a large one when typing pauses.
-    const timer = setTimeout(
-      () => runner.ask(state, (next) => setReply({ ...next, state })),
-      state.robots.length > 20_000 ? 200 : 0,
-    );
-    return () => clearTimeout(timer);
-  }, [state.robots, state.saved, wanted, ...inputs]);
-  return reply;
+    let isCurrent = true;
+    const ask = (): void => runner.ask(state, (reply) => isCurrent && setLast({ reply, state }));
+    const timer = setTimeout(ask, isLarge(state) ? 200 : 0);
+    return () => {
+      isCurrent = false;
+      clearTimeout(timer);
+    };
+  }, [wanted, ...keys.map((key) => state[key])]);
+  return { reply: last?.reply, pending: !last || !agreeOn(keys, last.state, state) };
 }

@@ -1,81 +1,53 @@
 import type { JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
+import type { Desk } from '../desk.js';
 import { Editor } from '../editor/editor.js';
-import type { Spotlight } from '../editor/spotlight.js';
-import { Runner, useJob } from '../engine/use-job.js';
-import { MAX_URLS, urlsOf } from '../state.js';
+import { useJob } from '../engine/use-job.js';
+import { MAX_URLS, withEdit, withFile } from '../state.js';
 import { Findings } from '../views/findings.js';
-import type { Desk } from './desk.js';
-
-interface Props extends Desk {
-  readonly spotlight: Spotlight | null;
-  readonly reveal: { line: number } | null;
-  onReveal(place: { line: number }): void;
-}
-
-const finder = new Runner('witnesses');
+import { FilePicker } from './file-picker.js';
+import { Finder } from './finder.js';
+import type { Answers } from './use-answers.js';
 
 /** The file with its findings, the agent and the URLs. */
-export function Inputs({ state, setState, notify, change, open, spotlight, reveal, onReveal }: Props): JSX.Element {
-  const { agent, urls } = state;
-  const [searching, setSearching] = useState(false);
+export function Inputs({ desk, answers }: { desk: Desk; answers: Answers }): JSX.Element {
+  const { state } = desk;
+  const [reveal, setReveal] = useState<{ line: number } | null>(null);
   const lint = useJob('lint', state, []);
-  const findings = useMemo(
-    () => lint?.value && <Findings findings={lint.value} onReveal={(line) => onReveal({ line })} />,
-    [lint],
+  const findings = lint.reply?.value;
+  const list = useMemo(
+    () => findings && <Findings findings={findings} onReveal={(line) => setReveal({ line })} />,
+    [findings],
   );
-
-  function findDisagreements(): void {
-    setSearching(true);
-    finder.ask(state, ({ value, error }) => {
-      setSearching(false);
-      if (!value) return notify(error);
-      const partly = value.complete ? '' : ' The file is large, so only some rules of each kind were tried.';
-      const count = value.urls.length;
-      notify(
-        `${count === 0 ? 'No URL made from these rules splits the readers.' : `Found ${count} ${count === 1 ? 'URL' : 'URLs'} on which readers split.`}${partly}`,
-      );
-      setState((last) => ({
-        ...last,
-        view: 'readers',
-        urls: urlsOf([last.urls, ...value.urls].join('\n')).join('\n'),
-      }));
-    });
-  }
+  const open = (file: File): Promise<void> => desk.open(file, withFile);
 
   return (
     <section class="inputs">
       <div class="caption">
         <h2>robots.txt</h2>
-        <label class="pick">
-          Open a file
-          <input
-            type="file"
-            onChange={({ currentTarget }) =>
-              open(currentTarget.files?.[0], (content) => content).finally(() => {
-                currentTarget.value = '';
-              })
-            }
-          />
-        </label>
+        <FilePicker label="Open a file" onFile={open} />
       </div>
       <Editor
         label="robots.txt"
         text={state.robots}
-        findings={lint?.value}
-        spotlight={spotlight}
+        findings={findings}
+        spotlight={answers.spotlight}
         reveal={reveal}
-        onEdit={(robots) => change({ robots, saved: null })}
-        onFile={(file) => open(file, (content) => content)}
+        onEdit={(robots, isNewFile) =>
+          desk.change(isNewFile ? withFile(desk.state, { robots, saved: null }) : withEdit(desk.state, robots))
+        }
+        onFile={open}
       />
-      {findings}
+      <div class={lint.pending ? 'pending' : ''} aria-busy={lint.pending}>
+        {list}
+      </div>
       <label for="agent">Agent</label>
       <input
         id="agent"
-        value={agent}
+        value={state.agent}
         spellcheck={false}
         autocapitalize="off"
-        onInput={({ currentTarget }) => change({ agent: currentTarget.value })}
+        onInput={({ currentTarget }) => desk.change({ agent: currentTarget.value })}
       />
       <div class="caption">
         <label for="urls">URLs</label>
@@ -88,14 +60,12 @@ export function Inputs({ state, setState, notify, change, open, spotlight, revea
         aria-describedby="urls-hint"
         rows={4}
         wrap="off"
-        value={urls}
+        value={state.urls}
         spellcheck={false}
         autocapitalize="off"
-        onInput={({ currentTarget }) => change({ urls: currentTarget.value })}
+        onInput={({ currentTarget }) => desk.change({ urls: currentTarget.value })}
       />
-      <button type="button" class="primary" aria-busy={searching} onClick={findDisagreements}>
-        Find disagreements
-      </button>
+      <Finder desk={desk} onFound={answers.forgetChoice} />
     </section>
   );
 }

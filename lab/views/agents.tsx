@@ -1,21 +1,48 @@
 import type { JSX } from 'preact';
 import type { AgentAnswer, AgentTable } from '../engine/jobs.js';
-import { type Cell, VerdictCell } from './verdict.js';
+import { Explained } from './explained.js';
+import { agentName, type Cell, VerdictCell } from './verdict.js';
 
 export function answerIn({ rows, urls }: AgentTable, cell: Cell | null): AgentAnswer | undefined {
-  return rows.find(({ agent }) => agent === cell?.row)?.answers[urls.indexOf(cell?.column ?? '')];
+  return rows.find(({ agent }) => agent === cell?.agent)?.answers[urls.indexOf(cell?.url ?? '')];
 }
 
 interface Props {
   readonly table: AgentTable;
   readonly chosen: AgentAnswer | undefined;
-  onChoose(cell: Cell, line: number | null): void;
+  readonly cell: Cell | null;
+  onChoose(cell: Cell): void;
 }
 
-export function AgentsView({ table: { urls, rows, agentCount }, chosen, onChoose }: Props): JSX.Element {
-  if (urls.length === 0) return <p class="empty">Add a URL to see which of the file’s agents may fetch it.</p>;
+export function AgentsView({ table, chosen, cell, onChoose }: Props): JSX.Element {
+  const {
+    urls,
+    rows,
+    agentCount,
+    urlCount,
+    badUrls: [bad, ...moreBad],
+  } = table;
+  const leftOut = bad && (
+    <p class="caution">
+      Left out: <code>{bad.url}</code>
+      {moreBad.length > 0 && ` and ${moreBad.length} more`}. {bad.error}
+    </p>
+  );
+  if (urls.length === 0)
+    return leftOut ?? <p class="empty">Add a URL to see which of the file’s agents may fetch it.</p>;
   return (
-    <>
+    <Explained cell={cell}>
+      {leftOut}
+      {urlCount > urls.length && (
+        <p class="caution">
+          Only the first {urls.length} of {urlCount} URLs are shown.
+        </p>
+      )}
+      {agentCount > rows.length && (
+        <p class="caution">
+          Only the first {rows.length} of {agentCount} agents are shown.
+        </p>
+      )}
       <div class="scrolls">
         <table class="answers agents">
           <thead>
@@ -31,18 +58,16 @@ export function AgentsView({ table: { urls, rows, agentCount }, chosen, onChoose
           <tbody>
             {rows.map(({ agent, answers }) => (
               <tr key={agent}>
-                <th scope="row">{agent === '*' ? '* (anyone else)' : agent}</th>
+                <th scope="row">{agentName(agent)}</th>
                 {answers.map((answer, index) => {
                   const url = urls[index] as string;
-                  const choose = (): void =>
-                    onChoose({ row: agent, column: url }, answer.line ?? answer.groups[0]?.line ?? null);
                   return (
                     <VerdictCell
                       key={url}
                       heading={url}
                       allowed={answer.allowed}
                       chosen={answer === chosen}
-                      onChoose={choose}
+                      onChoose={() => onChoose({ agent, url })}
                     />
                   );
                 })}
@@ -51,15 +76,12 @@ export function AgentsView({ table: { urls, rows, agentCount }, chosen, onChoose
           </tbody>
         </table>
       </div>
-      <p class="aside">
-        By the standard, for the first {urls.length === 1 ? 'URL' : `${urls.length} URLs`}.
-        {agentCount > rows.length && ` These are the first ${rows.length} of ${agentCount} agents.`}
-      </p>
+      <p class="aside">These are the standard’s answers.</p>
       {chosen && (
         <p class="why" role="status">
           {chosen.reason}
         </p>
       )}
-    </>
+    </Explained>
   );
 }

@@ -1,40 +1,58 @@
 import type { JSX } from 'preact';
-import type { RobotsDiff } from '../../src/analysis/diff.js';
-import type { Rule } from '../../src/robots/types.js';
+import type { AgentsDiff, FileDiff, Line } from '../engine/diff.js';
+import { agentName } from './verdict.js';
 
-const ruleText = (rule: Rule | null): string => (rule ? `line ${rule.line}: ${rule.text}` : 'no rule matches');
+const cite = ({ line, text }: Line): string => `line ${line}: ${text}`;
+const ruleText = (rule: Line | null): string => (rule ? cite(rule) : 'no rule matches');
+const linesText = (lines: readonly Line[]): string => lines.map(cite).join('\n') || 'not stated';
 const gapText = (intervalMs: number | null): string => (intervalMs === null ? 'none' : `${intervalMs / 1000} s`);
 
-export function DiffView({ changes, rate, complete, total }: RobotsDiff & { total: number }): JSX.Element {
+export function DiffView({ diffs, complete, tried, agentCount }: FileDiff): JSX.Element {
   return (
     <div role="status">
-      {!complete && (
-        <p class="why over-cautious">The search reached its limit, so there may be more changes than these.</p>
+      {!complete && <p class="caution">The search reached its limit, so there may be more changes than these.</p>}
+      {tried < agentCount && (
+        <p class="caution">
+          Only {tried} of {agentCount} agents were compared. Type another as the agent to see what changes for it.
+        </p>
       )}
-      {complete && total === 0 && !rate && (
+      {complete && tried === agentCount && diffs.length === 0 && (
         <p class="empty">
-          No change: both versions give this agent the same answer for every URL. Edit either one to see what that does.
+          No change: both versions give every agent the same answers and preferences. Edit either one to see what that
+          does.
         </p>
       )}
-      {rate && (
-        <p class="why">
-          The gap asked for between requests changes from {gapText(rate.before.intervalMs)} to{' '}
-          {gapText(rate.after.intervalMs)}.
-        </p>
-      )}
+      {diffs.map((diff) => (
+        <Changes key={diff.agents[0]} {...diff} />
+      ))}
+    </div>
+  );
+}
+
+function Changes({ agents, changes, total, rate, preferences }: AgentsDiff): JSX.Element {
+  return (
+    <section>
+      <h3 class="changes-for">For {agents.map(agentName).join(', ')}</h3>
       <ul class="changes">
+        {rate && (
+          <li>
+            <b>The gap asked for between requests</b>
+            <Sides earlier={gapText(rate.before.intervalMs)} now={gapText(rate.after.intervalMs)} />
+          </li>
+        )}
+        {preferences.before.length + preferences.after.length > 0 && (
+          <li>
+            <b>Preferences</b>
+            <Sides earlier={linesText(preferences.before)} now={linesText(preferences.after)} />
+          </li>
+        )}
         {changes.map(({ path, wasAllowed, before, after }) => (
           <li key={`${path} ${before?.line} ${after?.line}`}>
             <span class={`verdict ${wasAllowed ? 'blocked' : 'allowed'}`}>
               newly {wasAllowed ? 'blocked' : 'allowed'}
             </span>
             <code>{path}</code>
-            <dl>
-              <dt>Earlier</dt>
-              <dd>{ruleText(before)}</dd>
-              <dt>Now</dt>
-              <dd>{ruleText(after)}</dd>
-            </dl>
+            <Sides earlier={ruleText(before)} now={ruleText(after)} />
           </li>
         ))}
       </ul>
@@ -43,6 +61,17 @@ export function DiffView({ changes, rate, complete, total }: RobotsDiff & { tota
           These are the first {changes.length} of {total} changes. mayfetch diff lists them all.
         </p>
       )}
-    </div>
+    </section>
+  );
+}
+
+function Sides({ earlier, now }: { earlier: string; now: string }): JSX.Element {
+  return (
+    <dl>
+      <dt>Earlier</dt>
+      <dd>{earlier}</dd>
+      <dt>Now</dt>
+      <dd>{now}</dd>
+    </dl>
   );
 }

@@ -1,5 +1,12 @@
 import type { JSX } from 'preact';
 import type { Finding } from '../../src/analysis/lint/findings.js';
+import { counted } from '../../src/figures.js';
+
+const SEVERITIES = [
+  ['error', 'error'],
+  ['warning', 'warning'],
+  ['info', 'note'],
+] as const;
 
 interface Props {
   readonly findings: readonly Finding[];
@@ -8,16 +15,25 @@ interface Props {
 
 export function Findings({ findings, onReveal }: Props): JSX.Element {
   if (findings.length === 0) return <p class="aside">No lint findings.</p>;
+  const counts = SEVERITIES.flatMap(([severity, noun]) => {
+    const { length } = findings.filter((finding) => finding.severity === severity);
+    return length > 0 ? counted(length, noun) : [];
+  });
   return (
-    <ul class="findings">
-      {findings.map(({ line, code, severity, message, fix }) => (
-        <li key={`${line} ${code} ${message}`} class={severity}>
-          <button type="button" onClick={() => onReveal(line)}>
-            Line {line}
-          </button>{' '}
-          <b>{severity}</b> {message} <span>{fix}</span>
-        </li>
-      ))}
-    </ul>
+    <>
+      <p class="aside">
+        {counted(findings.length, 'lint finding')}: {counts.join(', ')}.
+      </p>
+      <ul class="findings">
+        {findings.map(({ line, code, severity, message, fix }) => (
+          <li key={`${line} ${code} ${message}`} class={severity}>
+            <button type="button" onClick={() => onReveal(line)}>
+              Line {line}
+            </button>{' '}
+            <b>{severity}</b> {message} <span>{fix}</span>
+          </li>
+        ))}
+      </ul>
+    </>
   );
 }

@@ -2,7 +2,9 @@ import type { JSX } from 'preact';
 import type { ComparedAnswer, ComparedUrl } from '../../src/readers/compare/comparison.js';
 import type { ReaderId } from '../../src/readers/types.js';
 import type { ReaderTable } from '../engine/jobs.js';
-import { type Cell, VerdictCell, verdictOf } from './verdict.js';
+import { MAX_URLS } from '../state.js';
+import { Explained } from './explained.js';
+import { agentName, type Cell, VerdictCell, verdictOf } from './verdict.js';
 
 const HEADINGS: Readonly<Record<ReaderId, readonly [name: string, note: string]>> = {
   rfc9309: ['RFC 9309', 'the standard'],
@@ -14,7 +16,7 @@ const HEADINGS: Readonly<Record<ReaderId, readonly [name: string, note: string]>
 };
 
 export interface Choice {
-  readonly row: ComparedUrl;
+  readonly row: ComparedUrl & { readonly agent: string };
   readonly answer: ComparedAnswer;
 }
 
@@ -22,7 +24,7 @@ export interface Choice {
 export function choiceIn({ rows }: ReaderTable, cell: Cell | null): Choice | undefined {
   const all = rows.flatMap((row) => ('answers' in row ? row.answers.map((answer) => ({ row, answer })) : []));
   return (
-    all.find(({ row, answer }) => row.url === cell?.row && answer.reader === cell.column) ??
+    all.find(({ row, answer }) => row.url === cell?.url && row.agent === cell.agent && answer.reader === cell.reader) ??
     all.find(({ answer }) => answer.split?.kind === 'unsafe') ??
     all.find(({ answer }) => answer.split) ??
     all[0]
@@ -32,14 +34,21 @@ export function choiceIn({ rows }: ReaderTable, cell: Cell | null): Choice | und
 interface Props {
   readonly table: ReaderTable;
   readonly choice: Choice | undefined;
-  onChoose(cell: Cell, line: number | null): void;
+  readonly cell: Cell | null;
+  onChoose(cell: Cell): void;
 }
 
-export function ReadersView({ table, choice, onChoose }: Props): JSX.Element {
+export function ReadersView({ table, choice, cell, onChoose }: Props): JSX.Element {
   if (table.rows.length === 0)
     return <p class="empty">Add a URL, or let “Find disagreements” make some from the rules.</p>;
+  const namesAgents = table.rows.some(({ agent }) => agent !== table.agent);
   return (
-    <>
+    <Explained cell={cell}>
+      {table.urlCount > MAX_URLS && (
+        <p class="caution">
+          Only the first {MAX_URLS} of {table.urlCount} URLs are in the table and its case file.
+        </p>
+      )}
       <table class="answers readers">
         <thead>
           <tr>
@@ -53,8 +62,11 @@ export function ReadersView({ table, choice, onChoose }: Props): JSX.Element {
         </thead>
         <tbody>
           {table.rows.map((row) => (
-            <tr key={row.url}>
-              <th scope="row">{row.url}</th>
+            <tr key={`${row.agent} ${row.url}`}>
+              <th scope="row">
+                {row.url}
+                {namesAgents && <small> as {agentName(row.agent)}</small>}
+              </th>
               {'error' in row ? (
                 <td class="problem" colSpan={Object.keys(HEADINGS).length}>
                   {row.error}
@@ -67,12 +79,7 @@ export function ReadersView({ table, choice, onChoose }: Props): JSX.Element {
                     allowed={answer.allowed}
                     kind={answer.split?.kind}
                     chosen={answer === choice?.answer}
-                    onChoose={() =>
-                      onChoose(
-                        { row: row.url, column: answer.reader },
-                        answer.line ?? row.standard.line ?? answer.groupLines[0] ?? null,
-                      )
-                    }
+                    onChoose={() => onChoose({ agent: row.agent, url: row.url, reader: answer.reader })}
                   />
                 ))
               )}
@@ -81,10 +88,12 @@ export function ReadersView({ table, choice, onChoose }: Props): JSX.Element {
         </tbody>
       </table>
       {table.intervalMs !== null && (
-        <p class="aside">The site also asks for {table.intervalMs / 1000} s between requests.</p>
+        <p class="aside">
+          The site also asks {table.agent} for {table.intervalMs / 1000} s between requests.
+        </p>
       )}
-      {choice && <Why {...choice} />}
-    </>
+      {choice && <Why {...choice} namesAgent={namesAgents} />}
+    </Explained>
   );
 }
 
@@ -94,12 +103,17 @@ const MEANING = {
   throws: 'It gives no answer.',
 };
 
-function Why({ row: { url, standard }, answer: { reader, allowed, line, split } }: Choice): JSX.Element {
+function Why({
+  row: { agent, url, standard },
+  answer: { reader, allowed, line, split },
+  namesAgent,
+}: Choice & { namesAgent: boolean }): JSX.Element {
   const [name] = HEADINGS[reader];
   return (
     <div class={`why ${split?.kind ?? ''}`} role="status">
       <h3>
         {name} {allowed === null ? 'throws on' : allowed ? 'allows' : 'blocks'} <code>{url}</code>
+        {namesAgent && ` for ${agentName(agent)}`}
         {line !== null && ` by line ${line}`}
       </h3>
       {split && (

@@ -2,8 +2,9 @@ import type { JSX } from 'preact';
 import type { Split } from '../../src/readers/compare/comparison.js';
 
 export interface Cell {
-  readonly row: string;
-  readonly column: string;
+  readonly agent: string;
+  readonly url: string;
+  readonly reader?: string;
 }
 
 interface Props {
@@ -13,6 +14,8 @@ interface Props {
   readonly chosen: boolean;
   onChoose(): void;
 }
+
+export const agentName = (token: string): string => (token === '*' ? '* (anyone else)' : token);
 
 export const verdictOf = (allowed: boolean | null): string =>
   allowed === null ? 'throws' : allowed ? 'allowed' : 'blocked';

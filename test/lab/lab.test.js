@@ -1,50 +1,15 @@
 import { once } from 'node:events';
 import { statSync } from 'node:fs';
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { describeWithChromium, launchChromium } from '../support/browser.js';
+import { expect, onTestFinished, test } from 'vitest';
+import { describeWithChromium } from '../support/browser.js';
 import { runCli, startCli } from '../support/cli.js';
 import { serve } from '../support/server.js';
-
-const LAB = new URL('../../dist/lab.html', import.meta.url);
-const eventually = (read) => expect.poll(read, { timeout: 20_000 });
+import { eventually, LAB, labOpener } from './page.js';
 
 test('the page is one file under 600 kB', () => expect(statSync(LAB).size).toBeLessThan(600_000));
 
 describeWithChromium('the lab', () => {
-  let browser;
-  beforeAll(async () => {
-    browser = await launchChromium();
-  });
-  afterAll(() => browser.close());
-
-  /** Every test also fails on a script error, or on any request beyond the page itself. */
-  async function open(url = LAB.href, options = {}) {
-    const page = await browser.newPage(options);
-    const faults = [];
-    page.on('pageerror', (error) => faults.push(error.message));
-    page.on(
-      'request',
-      (request) => request.isNavigationRequest() || /^blob:/.test(request.url()) || faults.push(request.url()),
-    );
-    onTestFinished(async () => {
-      await page.close();
-      expect(faults).toEqual([]);
-    });
-    await page.goto(url);
-    const input = (name) => page.getByRole('textbox', { name, exact: true });
-    return {
-      page,
-      input,
-      press: (name) => page.getByRole('button', { name, exact: true }).click(),
-      row: (index = 0) => page.locator('tbody tr').nth(index).locator('th, td').allTextContents(),
-      async fill(robots, urls) {
-        // `fill` selects behind the editor's back, and a redraw just then would undo the selection.
-        await input('robots.txt').press('ControlOrMeta+a');
-        await page.keyboard.insertText(robots);
-        await input('URLs').fill(urls);
-      },
-    };
-  }
+  const open = labOpener();
 
   test('opens on an example that explains itself, and all seven split Python 3.10 from the standard', async () => {
     const { page, row } = await open();
@@ -95,10 +60,11 @@ describeWithChromium('the lab', () => {
   });
 
   test('shows the diff of two versions, and which agents may fetch', async () => {
-    const { page, fill, press, row } = await open();
+    const { page, fill, paste, press, row } = await open();
     await press('Diff');
+    await paste('User-agent: *\nDisallow: /*.pdf', 'Earlier version');
     await fill('User-agent: *\nDisallow: /new\nUser-agent: OtherBot\nAllow: /', '/new');
-    await eventually(() => page.locator('.changes').textContent()).toMatch(
+    await eventually(() => page.locator('.changes').first().textContent()).toMatch(
       /newly blocked\/new.*newly allowed\/\S*\.pdf/,
     );
     await press('Who may fetch');

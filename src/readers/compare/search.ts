@@ -9,7 +9,7 @@ import type { Rule } from '../../robots/types.js';
 import type { ComparedUrl, Comparison } from './comparison.js';
 
 /** Most readers try every rule on every URL, so a search may try this many URLs divided by the file's rules. */
-const MAX_RULE_TRIALS = 2_000_000;
+export const MAX_RULE_TRIALS = 2_000_000;
 const MAX_PATTERN_LENGTH = 2000;
 const PATHS_FOR_A_PAIR = 4;
 /** All pairs share one bound, or a file of tangled stars would cost a whole walk for each pair. */
@@ -21,10 +21,12 @@ export interface Search {
   readonly complete: boolean;
 }
 
-/** One URL for each way in which the file splits the readers: a way is a reader, a cause and a direction. */
-export function findWitnesses(comparison: Comparison): Search {
-  const { splits, complete } = findSplits(comparison);
-  const seen = new Set<string>();
+/**
+ * One URL for each way in which the file splits the readers: a way is a reader, a cause and a direction. Those in `seen`
+ * are passed over, and new ones are added to it.
+ */
+export function findWitnesses(comparison: Comparison, trials = MAX_RULE_TRIALS, seen = new Set<string>()): Search {
+  const { splits, complete } = findSplits(comparison, trials);
   const showsNewWay = ({ answers }: ComparedUrl): boolean => {
     const before = seen.size;
     for (const { reader, split } of answers) if (split) seen.add(`${reader} ${split.kind} ${split.cause}`);
