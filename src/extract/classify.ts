@@ -2,7 +2,8 @@ import { looksLikeChallengeUrl, looksLikeLoginUrl } from './classify/address.js'
 import { challengeInPage, ROOM } from './classify/challenge.js';
 import { challengeInHeaders } from './classify/headers.js';
 import { loginInPage } from './classify/login.js';
-import { hasMoreThan, type Outline, outlineOf } from './classify/outline.js';
+import { type Outline, outlineOf } from './classify/outline.js';
+import { hasMoreThan } from './classify/own.js';
 import { type Page, parsePage } from './document.js';
 import { type FetchedPage, lowerCased, type PageHeaders, sourceOf } from './fetched.js';
 import { readInTime } from './limits.js';

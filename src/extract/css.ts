@@ -1,10 +1,11 @@
-import { compile } from 'css-select';
 import { isTraversal, type PseudoSelector, parse, type Selector as Token } from 'css-what';
-import type { AnyNode, Element, ParentNode } from 'domhandler';
+import type { Element, ParentNode } from 'domhandler';
 import { nextElementSibling } from 'domutils';
 import { LRUCache } from 'lru-cache';
 import { MayfetchError, quote } from '../errors.js';
+import { compileCompound, type Test } from './compound.js';
 import { innerRootOf } from './rendered.js';
+import { openNoscript } from './tree.js';
 import { childElements, eachElement, isElement } from './walk.js';
 
 /**
@@ -12,7 +13,6 @@ import { childElements, eachElement, isElement } from './walk.js';
  * positions their meaning, keeps a search inside its scope, and costs one pass for each step however deep the page is.
  */
 type Step = (from: readonly ParentNode[], limit: number) => Element[];
-type Test = (element: Element) => boolean;
 type Position = (at: number, length: number, n: number) => boolean;
 
 const POSITIONS = new Map<string, Position>([
@@ -32,6 +32,8 @@ const compiled = new LRUCache<string, Step>({ max: 1000, memoMethod: (css) => co
 
 /** The matches inside `scope`, in document order. @throws `INVALID_SELECTOR` */
 export function selectAll(css: string, scope: ParentNode, limit = Number.POSITIVE_INFINITY): Element[] {
+  const step = compiled.get(css);
+  if (step) return step([scope], limit);
   const problem = cssProblem(css);
   if (problem) throw new MayfetchError('INVALID_SELECTOR', `${quote(css)} is not a selector: ${problem}.`);
   return compiled.memo(css)([scope], limit);
@@ -70,7 +72,14 @@ function compileChain(tokens: readonly Token[], first: string): Step {
   let axis = first;
   let compound: Token[] = [];
   function flush(): void {
-    if (compound.length > 0 || axis !== 'self') steps.push(along(axis, compile<AnyNode, Element>([compound])));
+    if (compound.some(isNoscript)) {
+      steps.push(
+        along(axis, ({ name }) => name === 'noscript'),
+        (from) => (from as Element[]).map(openNoscript),
+      );
+      axis = 'self';
+    }
+    if (compound.length > 0 || axis !== 'self') steps.push(along(axis, compileCompound(compound)));
     axis = 'self';
     compound = [];
   }
@@ -92,11 +101,18 @@ function compileChain(tokens: readonly Token[], first: string): Step {
     steps.reduce((found, step, at) => step(found, at === steps.length - 1 ? limit : Infinity), from) as Element[];
 }
 
+const isNoscript = (token: Token): boolean => token.type === 'tag' && token.name.toLowerCase() === 'noscript';
+
 /** Whether it works on the list of matches, so that css-select cannot test it element by element. */
 function isOwnStep(token: Token): boolean {
   if (token.type !== 'pseudo') return false;
   const nested = (token.name === 'not' || token.name === 'has') && Array.isArray(token.data) ? token.data.flat() : [];
-  return POSITIONS.has(token.name) || INWARD.includes(token.name) || nested.some(isOwnStep);
+  return (
+    POSITIONS.has(token.name) ||
+    INWARD.includes(token.name) ||
+    nested.some(isOwnStep) ||
+    (token.name === 'has' && nested.some(isNoscript))
+  );
 }
 
 function ownStep({ name, data }: PseudoSelector): Step {

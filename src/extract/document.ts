@@ -60,8 +60,8 @@ export function decodeHtml(body: Uint8Array, contentType = '', encoding?: string
 
 function read(url: string, body: string | Uint8Array, encoding: string): Page {
   const rendered = isRendered(body);
-  const text = typeof body === 'string' ? body : new TextDecoder(encoding).decode(body);
-  const root = rendered ? parseRendered(text, url) : parseTree(text, url);
+  const source = typeof body === 'string' || encoding === 'utf-8' ? body : new TextDecoder(encoding).decode(body);
+  const root = rendered ? parseRendered(body as string, url) : parseTree(source, url);
   const metas: Element[] = [];
   let href: string | undefined;
   let place = 0;

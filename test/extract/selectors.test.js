@@ -1,8 +1,9 @@
+import { selectAll as selectPlainly } from 'css-select';
 import fc from 'fast-check';
 import { parse } from 'parse5';
 import { adapter } from 'parse5-htmlparser2-tree-adapter';
 import { expect, test } from 'vitest';
-import { cssProblem } from '../../dist/extract/css.js';
+import { cssProblem, selectAll } from '../../dist/extract/css.js';
 import { holds, pieces } from '../support/property.js';
 import { extract, page, text } from './pages.js';
 
@@ -37,15 +38,52 @@ test.each([
   ['<template><p>a</p></template><noscript><p>b</p></noscript><p><b>x', 'p'],
 ])('%s has the tree that a browser gives it', (body, css) => expect(texts(body, css)).toEqual(['x']));
 
-test('elements nest as the HTML standard says, whichever end tags are left out', () => {
-  const outline = (node) =>
-    (node.children ?? []).filter((child) => child.attribs).map((child) => [child.name, outline(child)]);
-  const tags =
-    '<div> <p> <ul><li> <li> </ul> <b> <a> <table><tr><td> <td> <tr> </table> <br> <span>x</span> </div>'.split(' ');
+const LAZY = `<figure><img src=1><noscript><b>é</b> <img src=2></noscript><img src=3></figure>
+  <p>a<noscript><img src=4><noscript><img src=5></noscript></noscript></p>`;
+
+test.each([
+  ['noscript img', '245'],
+  ['figure > NOSCRIPT > img', '2'],
+  ['noscript img, figure img', '12345'],
+  ['noscript:nth-child(2) img', '2'],
+  ['noscript:has(b) img', '2'],
+  ['noscript + img', '3'],
+  ['figure:has(noscript b) > img', '13'],
+  ['figure :not(noscript)', '13'],
+])('%s finds images %s, where some are in noscript', (css, found) => {
+  const { root } = page(Buffer.from(LAZY));
+  const sources = (selector) => selectAll(selector, root).map(({ attribs }) => attribs.src);
+  expect([sources(css).join(''), sources('img').join('')]).toEqual([found, '13']);
+});
+
+test("a noscript's text is read only by naming it", () => {
+  const { records } = extract(LAZY, [text('named', 'noscript'), text('around', 'body')]);
+  expect(records).toEqual([{ named: 'é', around: 'a' }]);
+});
+
+test('sparing attributes from being read changes no match', () => {
+  const markup = pieces(
+    ['<p ', '<B ', 'class=', 'CLASS=', 'id=', '"', 'a', 'A', '_', '-', '&#97;', '&lowbar;', 'é', ' ', '>'],
+    14,
+  );
+  const selectors = [
+    '.a',
+    'p.a_',
+    '#a',
+    '.é',
+    '[class]',
+    '[class=A i]',
+    '[class^="a "]',
+    '[id!=a]',
+    'b[id*=_]',
+    '[id|=a]',
+  ];
   holds(
-    fc.property(pieces(tags, 8), (soup) => {
-      const html = `<!doctype html>${soup}`;
-      expect(outline(page(html).root)).toEqual(outline(parse(html, { treeAdapter: adapter })));
+    fc.property(markup, fc.constantFrom(...selectors), (soup, css) => {
+      const html = `<p class="${soup}"><b id=${soup}>`;
+      const attribsOf = (elements) => elements.map(({ attribs }) => attribs);
+      const plain = selectPlainly(css, parse(html, { treeAdapter: adapter }));
+      expect(attribsOf(selectAll(css, page(Buffer.from(html)).root))).toEqual(attribsOf(plain));
     }),
     1000,
   );
@@ -64,3 +102,8 @@ test.each([
   ['PAGE_TOO_DEEP', () => `<td>${'<div>'.repeat(100_000)}`],
   ['PAGE_TOO_LARGE', () => new Uint8Array(33 * 2 ** 20)],
 ])('%s is refused', (code, body) => expect(() => page(body())).toThrow(expect.objectContaining({ code })));
+
+test('what noscript holds counts towards the limit on elements', () => {
+  const { root } = page(`<noscript>${'<br>'.repeat(1000)}</noscript>`.repeat(251));
+  expect(() => selectAll('noscript br', root)).toThrow(expect.objectContaining({ code: 'PAGE_TOO_LARGE' }));
+});

@@ -1,5 +1,6 @@
-import { type AnyNode, type Element, isTag, isText, type ParentNode } from 'domhandler';
-import { NEEDS_SCRIPT } from './wording.js';
+import { type Element, isText, type ParentNode } from 'domhandler';
+import { isElement } from '../walk.js';
+import { CONTROLS, isFrame, isHidden, isNotice, squeeze, UNREAD } from './own.js';
 
 /** What a page shows before its scripts run. "Own" leaves out its header, footer, menus and hidden parts. */
 export interface Outline {
@@ -12,7 +13,7 @@ export interface Outline {
   links: string[];
   /** Notices about JavaScript or loading. */
   notices: string;
-  /** Characters of visible text anywhere, the header and menus included. */
+  /** Characters of visible text anywhere, the header and menus included, counted up to `PLENTY`. */
   visible: number;
   /** Scripts' code, and the addresses and ids that name a vendor. Never text, so an article can quote them. */
   machinery: string;
@@ -26,59 +27,20 @@ export interface Outline {
   password: 'own' | 'aside' | undefined;
 }
 
-const UNREAD = new Set(['style', 'svg', 'option']);
-const CONTROLS = new Set(['label', 'button', 'textarea']);
-const NO_TEXT = new Set([...UNREAD, ...CONTROLS, 'head', 'script', 'title']);
 const HEADINGS = new Set(['h1', 'h2', 'h3', 'legend']);
-const FRAME_TAGS = new Set(['header', 'footer', 'nav', 'aside', 'dialog']);
-const FRAME_NAME =
-  /(?:^|\s)(?:(?:site|page|global|top|main)[-_]?)?(?:header|footer|nav|navbar|navigation|menu|sidebar|topbar|masthead|banner|contentinfo|modal|dialog|popup|dropdown|comments?|cookie[\w-]*)(?:\s|$)/i;
-const HIDING_STYLE = /(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden)/i;
-/** React streams a page's parts in hidden elements with such ids, and then moves them into place. */
-const STREAMED = /S:[\da-f]+$/;
-const NOTICE_LENGTH = 200;
-
-const squeeze = (text: string): string => text.replace(/\s+/g, ' ').trim();
-
-const isNotice = (text: string): boolean => text.length < NOTICE_LENGTH && NEEDS_SCRIPT.test(text);
-
-function isHidden({ name, attribs }: Element): boolean {
-  // A whole page is hidden only until it has loaded.
-  if (name === 'html' || name === 'body') return false;
-  if (attribs.hidden === undefined) return HIDING_STYLE.test(attribs.style ?? '');
-  return attribs.hidden.toLowerCase() !== 'until-found' && !STREAMED.test(attribs.id ?? '');
-}
-
-function isFrame({ name, attribs }: Element): boolean {
-  if (name === 'html' || name === 'body') return false;
-  return FRAME_TAGS.has(name) || FRAME_NAME.test(`${attribs.id ?? ''} ${attribs.class ?? ''} ${attribs.role ?? ''}`);
-}
+const PLENTY = 2000;
+/** A challenge names its vendor early in a script. Far down in an application's bundle, the name means nothing. */
+const SCRIPT_START = 20_000;
 
 interface Place {
-  hidden?: boolean;
-  frame?: boolean;
-  control?: boolean;
-  link?: boolean;
-  heading?: { text: string };
+  readonly hidden: boolean;
+  readonly frame: boolean;
+  readonly control: boolean;
+  readonly link: boolean;
+  readonly heading: { text: string } | undefined;
 }
 
-/** Whether the page's outline would have more text or links than `room`. It stops reading as soon as it knows. */
-export function hasMoreThan(room: { text: number; links: number }, root: ParentNode): boolean {
-  let { text, links } = room;
-  function fills(node: AnyNode, isLink: boolean): boolean {
-    if (isText(node)) {
-      const words = squeeze(node.data);
-      if (isLink) links -= words ? 1 : 0;
-      else if (!isNotice(words)) text -= words.length;
-      return text < 0 || links < 0;
-    }
-    if (!isTag(node) || NO_TEXT.has(node.name) || isFrame(node) || isHidden(node)) return false;
-    return node.children.some((child) => fills(child, isLink || node.name === 'a'));
-  }
-  return root.children.some((child) => fills(child, false));
-}
-
-export function outlineOf(root: { children: AnyNode[] }): Outline {
+export function outlineOf(root: ParentNode): Outline {
   const page: Outline = {
     title: '',
     headings: [],
@@ -93,26 +55,26 @@ export function outlineOf(root: { children: AnyNode[] }): Outline {
     fields: [],
     password: undefined,
   };
-  // A stack, because a page may nest deeper than calls can.
-  const pending: [AnyNode, Place][] = [];
-  const descend = (nodes: AnyNode[], place: Place): void => {
-    for (let i = nodes.length - 1; i >= 0; i--) pending.push([nodes[i] as AnyNode, place]);
-  };
-  descend(root.children, {});
-  for (let next = pending.pop(); next; next = pending.pop()) {
-    const [node, place] = next;
-    if (isText(node)) {
-      if (!place.hidden) addText(page, squeeze(node.data), place);
-    } else if (isTag(node) && !UNREAD.has(node.name)) {
-      const inner = addElement(page, node, place);
-      if (inner) descend(node.children, inner);
-    }
-  }
+  addChildren(page, root, { hidden: false, frame: false, control: false, link: false, heading: undefined });
   for (const heading of page.headings) heading.text = heading.text.trim();
   page.headings = page.headings.filter(({ text }) => text);
   page.text = page.text.trim();
   return page;
 }
+
+function addChildren(page: Outline, parent: ParentNode, place: Place): void {
+  for (const node of parent.children) {
+    if (isText(node)) {
+      const isWanted = !place.hidden && (!place.frame || place.heading || page.visible < PLENTY);
+      if (isWanted) addText(page, squeeze(node.data), place);
+    } else if (!isElement(node) || UNREAD.has(node.name)) continue;
+    else if (node.name === 'title') page.title ||= squeeze(sourceOf(node));
+    else if (node.name === 'script') addScript(page, node);
+    else addChildren(page, node, addElement(page, node, place));
+  }
+}
+
+const sourceOf = ({ firstChild }: Element): string => (firstChild && isText(firstChild) ? firstChild.data : '');
 
 function addText(page: Outline, text: string, place: Place): void {
   if (!text) return;
@@ -127,42 +89,35 @@ function addText(page: Outline, text: string, place: Place): void {
   else page.text += `${text} `;
 }
 
-/** Returns the place of the element's children, or nothing if they aren't to be read. */
-function addElement(page: Outline, element: Element, outer: Place): Place | undefined {
-  const { name, attribs } = element;
-  if (name === 'script' || name === 'title') {
-    const first = element.firstChild;
-    const source = first && isText(first) ? first.data : '';
-    if (name === 'title') page.title ||= squeeze(source);
-    else if (!attribs.type?.includes('ld+json')) {
-      page.scripts++;
-      page.machinery += `${attribs.id ?? ''} ${attribs.src ?? ''} ${source} `;
-    }
-    return undefined;
-  }
-  const place = { ...outer };
-  place.hidden ||= isHidden(element);
-  place.frame ||= isFrame(element);
-  place.control ||= CONTROLS.has(name);
-  place.link ||= name === 'a';
-  const own = !place.hidden && !place.frame;
+function addScript(page: Outline, script: Element): void {
+  const { id = '', src = '', type } = script.attribs;
+  if (type?.includes('ld+json')) return;
+  page.scripts++;
+  page.machinery += `${id} ${src} ${sourceOf(script).slice(0, SCRIPT_START)} `;
+}
+
+/** Returns the place of the element's children. */
+function addElement(page: Outline, element: Element, outer: Place): Place {
+  const { name } = element;
+  const hidden = outer.hidden || isHidden(element);
+  const frame = outer.frame || isFrame(element);
+  const own = !hidden && !frame;
   // A challenge's form is often hidden, since a script fills and sends it.
   if (name === 'form' || (own && (name === 'div' || name === 'iframe' || name === 'img'))) {
+    const { attribs } = element;
     page.machinery += `${attribs.id ?? ''} ${attribs.class ?? ''} ${attribs.action ?? attribs.src ?? ''} `;
   }
-  if (own && name === 'img' && attribs.alt) page.images++;
+  if (own && name === 'img' && element.attribs.alt) page.images++;
   if (own && (name === 'code' || name === 'pre')) page.hasCode = true;
-  if (own && HEADINGS.has(name)) {
-    const heading = { text: '', tag: name, afterPassword: page.password !== undefined };
-    page.headings.push(heading);
-    place.heading = heading;
-  }
   if (name === 'input' || name === 'textarea') {
-    const type = attribs.type?.toLowerCase() ?? 'text';
+    const type = element.attribs.type?.toLowerCase() ?? 'text';
     if (type === 'password') page.password = own ? 'own' : (page.password ?? 'aside');
     else if (own && /^(?:text|email|tel)$/.test(type)) page.fields.push(element);
   }
-  return place;
+  const heading = own && HEADINGS.has(name) ? { text: '', tag: name, afterPassword: !!page.password } : undefined;
+  if (heading) page.headings.push(heading);
+  const control = outer.control || CONTROLS.has(name);
+  return { hidden, frame, control, link: outer.link || name === 'a', heading: heading ?? outer.heading };
 }
 
 /** The title's parts and the leading heading: what the page calls itself. */

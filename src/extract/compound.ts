@@ -1,0 +1,27 @@
+import { compile } from 'css-select';
+import type { Selector as Token } from 'css-what';
+import type { AnyNode, Element } from 'domhandler';
+import * as domutils from 'domutils';
+import { mentioning } from './html/nodes.js';
+import { isElement } from './walk.js';
+
+export type Test = (element: Element) => boolean;
+
+/** An opened `noscript` is a copy, which has the place of its original among its siblings. */
+const equals = (a: AnyNode, b: AnyNode): boolean => a === b || (a.startIndex !== null && a.startIndex === b.startIndex);
+const adapter = { ...domutils, isTag: isElement, equals };
+
+/** A selector with no combinator, such as `a.next[href]`. Most elements fail it before their attributes are read. */
+export function compileCompound(tokens: readonly Token[]): Test {
+  const matches = compile<AnyNode, Element>([[...tokens]], { adapter });
+  const name = tokens.find((token) => token.type === 'tag')?.name.toLowerCase();
+  const word = tokens.flatMap(neededWords).sort((a, b) => b.length - a.length)[0];
+  const mayMatch = word === undefined ? undefined : mentioning(word);
+  return (element) =>
+    (name === undefined || element.name === name) && mayMatch?.(element) !== false && matches(element);
+}
+
+function neededWords(token: Token): string[] {
+  if (token.type !== 'attribute' || token.action === 'not') return [];
+  return token.value.match(/[\w-]+/g) ?? token.name.match(/[\w-]+/g) ?? [];
+}

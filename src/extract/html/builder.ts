@@ -1,0 +1,94 @@
+import { type ChildNode, Document, type Element, isText, type ParentNode, type Text } from 'domhandler';
+import type { Token, TreeAdapter } from 'parse5';
+import { adapter, type Htmlparser2TreeAdapterMap as Nodes } from 'parse5-htmlparser2-tree-adapter';
+import { type Decode, LazyElement, LazyText } from './nodes.js';
+import { attributesIn } from './syntax.js';
+
+export type { Nodes };
+
+/** A tag's attributes, which pass through parse5 as if they were one. */
+export class UnreadAttributes implements Token.Attribute {
+  readonly name = '';
+  readonly markup: string;
+  readonly #decode: Decode;
+
+  constructor(markup: string, decode: Decode) {
+    this.markup = markup;
+    this.#decode = decode;
+  }
+
+  /** parse5 compares this, to reopen no more than three formatting elements with the same attributes. */
+  get value(): string {
+    return JSON.stringify(this.list().sort((a, b) => (a.name < b.name ? -1 : 1)));
+  }
+
+  list(): Token.Attribute[] {
+    return Object.entries(attributesIn(this.#decode(this.markup))).map(([name, value]) => ({ name, value }));
+  }
+}
+
+export interface Builder extends TreeAdapter<Nodes> {
+  /** Gives a `script`, a `style` or the like its text, which is decoded only if it is read. */
+  insertRawText(parent: Element, source: string): void;
+}
+
+/** What one parse shares with its owner. */
+export interface Building {
+  readonly decode: Decode;
+  depth: number;
+  /** Called for each element and comment. */
+  count(): void;
+  onNoscript(element: Element, source: string): void;
+}
+
+/** A browser that runs scripts keeps what `template` and `noscript` hold out of the document, and so does this. */
+const templateContents = new WeakMap<Element, Document>();
+
+/** parse5's adapter for domhandler, making lazy nodes. Its methods are shared by all pages, so that V8 can inline them. */
+const methods: Builder & ThisType<Builder & { building: Building }> = {
+  ...adapter,
+  createElement(name, namespace, attrs) {
+    this.building.count();
+    const markup = attrs.length > 0 ? (attrs[0] as UnreadAttributes).markup : '';
+    return new LazyElement(name, namespace, markup, this.building.decode) as unknown as Element;
+  },
+  createCommentNode(data) {
+    this.building.count();
+    return adapter.createCommentNode(data);
+  },
+  adoptAttributes({ attribs }, [unread]) {
+    for (const { name, value } of (unread as UnreadAttributes | undefined)?.list() ?? []) attribs[name] ??= value;
+  },
+  appendChild,
+  insertText(parent, text) {
+    const last = parent.children.at(-1);
+    if (last && isText(last)) last.data += text;
+    else appendChild(parent, new LazyText(text, null) as unknown as Text);
+  },
+  insertRawText(parent, source) {
+    if (parent.name === 'noscript') this.building.onNoscript(parent, source);
+    else appendChild(parent, new LazyText(source, this.building.decode) as unknown as Text);
+  },
+  setTemplateContent: (template, content) => templateContents.set(template, content),
+  getTemplateContent: (template) => templateContents.get(template) ?? new Document([]),
+  onItemPush() {
+    this.building.depth++;
+  },
+  onItemPop() {
+    this.building.depth--;
+  },
+};
+
+export const builderFor = (building: Building): Builder => Object.assign(Object.create(methods), { building });
+
+function appendChild(parent: ParentNode, node: ChildNode): void {
+  const { children } = parent;
+  node.parent = parent;
+  // Most elements have one child, and `push` would make room for seventeen.
+  if (children.length === 0) parent.children = [node];
+  else {
+    node.prev = children[children.length - 1] as ChildNode;
+    node.prev.next = node;
+    children.push(node);
+  }
+}

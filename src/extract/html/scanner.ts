@@ -1,0 +1,138 @@
+// Takes the place of parse5's tokenizer, which reads a character at a time and so spends most of a parse. This one leaps
+// from tag to tag, and leaves attributes and scripts unread. parse5 still builds the tree, with all its repairs.
+import type { Element } from 'domhandler';
+import { decodeHTML } from 'entities/decode';
+import { InsertionMode, type Parser, html as standard, Token, TokenizerMode } from 'parse5';
+import { type Builder, type Nodes, UnreadAttributes } from './builder.js';
+import type { Decode } from './nodes.js';
+import { attributesEnd, BANG, commentAt, hasName, isLetter, lowerCased, nameEnd, SLASH, textEnd } from './syntax.js';
+
+const { CHARACTER, COMMENT, END_TAG, EOF, NULL_CHARACTER, START_TAG, WHITESPACE_CHARACTER } = Token.TokenType;
+const { TAG_ID, TAG_NAMES, getTagID } = standard;
+
+const tagNamed = (name: string) => ({ name, id: getTagID(name) });
+const KNOWN_TAGS = new Map(Object.values(TAG_NAMES).map((name) => [lowerCased(name), tagNamed(lowerCased(name))]));
+const NEEDS_DECODING = /[&\0\r\x80-\xff]/;
+const RUN = /([\t\n\f\r ]+)|(\0+)|[^\t\n\f\r \0]+/y;
+const NO_ATTRIBUTES: Token.Attribute[] = [];
+
+export class Scanner {
+  readonly #html: string;
+  readonly #decode: Decode;
+  readonly #parser: Parser<Nodes>;
+
+  constructor(html: string, decode: Decode, parser: Parser<Nodes>) {
+    this.#html = html;
+    this.#decode = decode;
+    this.#parser = parser;
+  }
+
+  run(): void {
+    const html = this.#html;
+    let from = 0;
+    for (let at = html.indexOf('<'); at >= 0 && at + 1 < html.length; ) {
+      const next = html.charCodeAt(at + 1);
+      const isMarkup = isLetter(next) || (next === SLASH && at + 2 < html.length) || next === BANG || next === 0x3f;
+      if (isMarkup) {
+        if (at > from) this.#text(html.slice(from, at));
+        if (isLetter(next)) from = this.#tag(START_TAG, at + 1);
+        else if (next === SLASH && isLetter(html.charCodeAt(at + 2))) from = this.#tag(END_TAG, at + 2);
+        else from = this.#declaration(at);
+      }
+      at = html.indexOf('<', isMarkup ? from : at + 1);
+    }
+    this.#text(html.slice(from));
+    this.#parser.onEof({ type: EOF, location: null });
+  }
+
+  /** Reads the tag whose name starts at `from`, and returns the place after it. */
+  #tag(type: Token.TagToken['type'], from: number): number {
+    const html = this.#html;
+    const afterName = nameEnd(html, from);
+    const close = attributesEnd(html, afterName);
+    if (close === html.length) return close;
+    const written = html.slice(from, afterName);
+    const { name, id } = KNOWN_TAGS.get(written) ?? tagNamed(lowerCased(this.#decode(written)));
+    const selfClosing = html.charCodeAt(close) === SLASH;
+    const end = close + (selfClosing ? 2 : 1);
+    const attrs =
+      type === START_TAG && hasName(html, afterName, close) ? this.#attributes(id, afterName, close) : NO_ATTRIBUTES;
+    const token = { type, tagName: name, tagID: id, selfClosing, ackSelfClosing: false, attrs, location: null };
+    if (type === END_TAG) this.#parser.onEndTag(token);
+    else this.#parser.onStartTag(token);
+    return this.#parser.tokenizer.state === TokenizerMode.DATA ? end : this.#rawText(name, end);
+  }
+
+  #attributes(id: standard.TAG_ID, from: number, to: number): Token.Attribute[] {
+    const unread = new UnreadAttributes(this.#html.slice(from, to), this.#decode);
+    // Only these have an attribute that decides where an element goes.
+    const isTelling = id === TAG_ID.INPUT || id === TAG_ID.FONT || id === TAG_ID.ANNOTATION_XML;
+    return isTelling ? [unread, ...unread.list()] : [unread];
+  }
+
+  /** Reads what an element such as `script` or `title` holds, and returns the place of its end tag. */
+  #rawText(name: string, from: number): number {
+    const { tokenizer, treeAdapter, openElements } = this.#parser;
+    const end = tokenizer.state === TokenizerMode.PLAINTEXT ? this.#html.length : textEnd(this.#html, from, name);
+    const source = this.#html.slice(from, end);
+    if (tokenizer.state === TokenizerMode.RCDATA) this.#characters(decodeHTML(this.#decode(source)));
+    else if (tokenizer.state === TokenizerMode.PLAINTEXT) this.#characters(this.#decode(source));
+    else if (source) (treeAdapter as Builder).insertRawText(openElements.current as Element, source);
+    tokenizer.state = TokenizerMode.DATA;
+    return end;
+  }
+
+  /** Reads a comment, a doctype, CDATA or anything else that starts with `<!`, `<?` or `</`. */
+  #declaration(at: number): number {
+    const html = this.#html;
+    const { tokenizer } = this.#parser;
+    if (html.startsWith('<!--', at)) {
+      const [text, end] = commentAt(html, at + 4);
+      this.#comment(text);
+      return end;
+    }
+    const isCdata = tokenizer.inForeignNode && html.startsWith('<![CDATA[', at);
+    const found = html.indexOf(isCdata ? ']]>' : '>', at);
+    const close = found < 0 ? html.length : found;
+    if (isCdata) this.#characters(this.#decodeText(html.slice(at + 9, close)));
+    else if (/^<!doctype/i.test(html.slice(at, at + 9))) this.#doctype(html.slice(at, close));
+    else if (!html.startsWith('</>', at)) this.#comment(html.slice(at + (html[at + 1] === '?' ? 1 : 2), close));
+    return close + (isCdata ? 3 : 1);
+  }
+
+  /** parse5 reads this itself. It looks six characters ahead, so empty end tags, which mean nothing, follow. */
+  #doctype(source: string): void {
+    this.#parser.tokenizer.write(`${this.#decode(source)}></></>`, false);
+  }
+
+  #comment(source: string): void {
+    this.#parser.onComment({ type: COMMENT, data: this.#decode(source), location: null });
+  }
+
+  #text(source: string): void {
+    if (!NEEDS_DECODING.test(source)) this.#characters(source, false);
+    else this.#characters(decodeHTML(this.#decodeText(source)));
+  }
+
+  /** In text, it is for the tree's builder to say what becomes of a NUL. */
+  #decodeText(source: string): string {
+    return source.includes('\0') ? source.split('\0').map(this.#decode).join('\0') : this.#decode(source);
+  }
+
+  /** parse5 expects white space apart from other characters, though in a body it treats both alike. */
+  #characters(text: string, hasNul = text.includes('\0')): void {
+    const parser = this.#parser;
+    for (let at = 0; at < text.length; at = RUN.lastIndex) {
+      const isInBody = parser.insertionMode === InsertionMode.IN_BODY || parser.insertionMode === InsertionMode.IN_CELL;
+      if (isInBody && !parser.framesetOk && !parser.skipNextNewLine && !hasNul) {
+        parser.onCharacter({ type: CHARACTER, chars: at === 0 ? text : text.slice(at), location: null });
+        return;
+      }
+      RUN.lastIndex = at;
+      const [chars, space, nul] = RUN.exec(text) as RegExpExecArray;
+      if (space) parser.onWhitespaceCharacter({ type: WHITESPACE_CHARACTER, chars, location: null });
+      else if (nul) parser.onNullCharacter({ type: NULL_CHARACTER, chars, location: null });
+      else parser.onCharacter({ type: CHARACTER, chars, location: null });
+    }
+  }
+}
