@@ -1,15 +1,17 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
+import { createServer as createTlsServer } from 'node:https';
 import { onTestFinished } from 'vitest';
 
 /**
  * A loopback server that lasts for the current test. `routes` is one route for every request, or routes by path (any
  * other path is a 404). A route is a body, `{ status, headers, body }`, or a function of `(request, response)` that
  * returns one of those or answers by itself. `log` holds `{ method, path, headers, at, closedAt }` in order of arrival.
+ * With `tls`, a key and its certificate, it speaks HTTPS.
  */
-export async function serve(routes) {
+export async function serve(routes, tls) {
   const log = [];
-  const server = createServer(async (request, response) => {
+  const server = (tls ? createTlsServer(tls) : createServer()).on('request', async (request, response) => {
     const entry = { method: request.method, path: request.url, headers: request.headers, at: Date.now() };
     log.push(entry);
     response.on('close', () => Object.assign(entry, { closedAt: Date.now() }));
@@ -20,7 +22,7 @@ export async function serve(routes) {
     response.writeHead(status, { 'content-type': 'text/plain', ...headers }).end(body);
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  const origin = `http://127.0.0.1:${server.address().port}`;
+  const origin = `${tls ? 'https' : 'http'}://127.0.0.1:${server.address().port}`;
   const close = () => new Promise((resolve) => server.close(() => resolve()).closeAllConnections());
   onTestFinished(close);
   return { origin, log, close, url: (path) => origin + path, paths: () => log.map((entry) => entry.path) };

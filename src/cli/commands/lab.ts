@@ -1,7 +1,8 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import type { Command } from 'commander';
 import { Comparison } from '../../readers/compare/comparison.js';
 import { findWitnesses } from '../../readers/compare/search.js';
 import { addFetchOptions, type FetchOptions } from '../input/fetch-options.js';
+import { parsePort } from '../input/port.js';
 import { loadRobots } from '../input/robots-source.js';
 import { type Preload, serveLab } from '../lab-server.js';
 import { print } from '../terminal.js';
@@ -37,9 +38,4 @@ async function preload(from: string, options: LabOptions): Promise<Preload> {
     urls: [...new Set([page ? page.pathname + page.search : '/', ...witnesses])].join('\n'),
     notes: notes.join(' '),
   };
-}
-
-function parsePort(text: string): number {
-  if (/^\d+$/.test(text) && Number(text) <= 65_535) return Number(text);
-  throw new InvalidArgumentError('Give a number from 0 to 65535.');
 }

@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import type { SitemapNotice, SitemapSummary } from '../../sitemap/types.js';
 import { EXIT, exitForError, raiseExit } from '../exit.js';
-import { parseSeconds } from '../input/fetch-options.js';
+import { parseInterval, parseSeconds } from '../input/fetch-options.js';
 import { jsonLine, print, printError } from '../terminal.js';
 
 interface Flags {
@@ -46,7 +46,6 @@ Exit codes: 0 every file was read, 1 a file failed or was partial, 2 bad usage, 
 }
 
 const collect = (value: string, earlier: string[] = []) => [...earlier, value];
-const parseInterval = (text: string) => (/^0s?$/.test(text) ? 0 : parseSeconds(text));
 
 function parseAmount(text: string): number {
   if (/^[\d.]+$/.test(text) && Number(text) <= 1) return Number(text);

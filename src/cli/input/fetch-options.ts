@@ -30,3 +30,5 @@ export function parseSeconds(text: string): number {
   if (seconds > 0 && seconds <= MAX_TIMEOUT_SECONDS) return seconds;
   throw new InvalidArgumentError(`Give seconds, above 0 and at most ${MAX_TIMEOUT_SECONDS}.`);
 }
+
+export const parseInterval = (text: string): number => (/^0s?$/.test(text) ? 0 : parseSeconds(text));

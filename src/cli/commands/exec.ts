@@ -1,0 +1,30 @@
+import type { Command } from 'commander';
+import { runProgram } from '../../proxy/program.js';
+import { addProxyOptions, type ProxyFlags, withProxy } from '../proxying.js';
+
+export function register(program: Command): void {
+  // So that a flag after the program's name, such as --version, is the program's.
+  const command = program
+    .enablePositionalOptions()
+    .command('exec')
+    .summary('run any program with its HTTP under the gate')
+    .description("Run a program that honours the proxy variables, and hold it to each site's robots.txt and rate.")
+    .usage('[options] -- <program> [argument...]')
+    .argument('<program>')
+    .argument('[argument...]')
+    .passThroughOptions();
+  addProxyOptions(command)
+    .addHelpText(
+      'after',
+      `
+Example:
+  mayfetch exec --agent ExampleBot --contact you@example.org -- scrapy crawl shop
+
+A refused request is answered with status 470. The exit code is the program's, or 2 if it could not be started.`,
+    )
+    .action((name: string, args: string[], flags: ProxyFlags) =>
+      withProxy(flags, async ({ variables }) => {
+        process.exitCode = await runProgram(name, args, variables);
+      }),
+    );
+}

@@ -1,0 +1,76 @@
+import { type Command, InvalidArgumentError } from 'commander';
+import { duration, whole } from '../figures.js';
+import type { OpenProxy } from '../proxy/open.js';
+import type { HostTally } from '../proxy/tally.js';
+import { addStoreOption, parseInterval } from './input/fetch-options.js';
+import { printError } from './terminal.js';
+
+export interface ProxyFlags {
+  readonly agent: string;
+  readonly contact: string;
+  readonly store?: string;
+  /** In seconds. */
+  readonly interval?: number;
+  readonly concurrency?: number;
+  readonly privateOrigin?: string[];
+  readonly port?: number;
+}
+
+/** The flags that `exec` and `proxy` share. */
+export function addProxyOptions(command: Command): Command {
+  command
+    .requiredOption('--agent <token>', "your crawler's product token, such as ExampleBot")
+    .requiredOption('--contact <url-or-email>', 'where a site can reach you; sent in User-Agent')
+    .option('--interval <seconds>', 'least gap between requests to a host (default: 1)', parseInterval)
+    .option('--concurrency <number>', 'requests under way on a host at once (default: 2)', parseCount)
+    .option(
+      '--private-origin <origin>',
+      'an origin of yours with a private address, to which sites may point; may be repeated',
+      (origin, earlier: string[] = []) => [...earlier, origin],
+    );
+  return addStoreOption(command);
+}
+
+function parseCount(text: string): number {
+  if (/^[1-9]\d*$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('Give a whole number above 0.');
+}
+
+/** Keeps a proxy open for as long as `use` takes, and then says what it did. */
+export async function withProxy(flags: ProxyFlags, use: (proxy: OpenProxy) => Promise<void>): Promise<void> {
+  const { interval, privateOrigin, port = 0, ...options } = flags;
+  const { openProxy } = await import('../proxy/open.js');
+  const proxy = await openProxy({
+    ...options,
+    port,
+    intervalMs: interval === undefined ? undefined : Math.ceil(interval * 1000),
+    privateOrigins: privateOrigin,
+    onHold: ({ message }) => void printError(message),
+  });
+  await use(proxy).catch(async (error) => {
+    await proxy.close();
+    throw error;
+  });
+  const hosts = await proxy.close();
+  for (const [host, tally] of hosts) await printError(`${host}: ${tallyText(tally)}`);
+  if (hosts.length > 0) return;
+  await printError(
+    'No request came through the proxy. A program that ignores https_proxy and http_proxy is not under the gate, and one that ignores SSL_CERT_FILE cannot use it for HTTPS.',
+  );
+}
+
+function tallyText({ sent, refused, failed, abandoned, waitedMs }: HostTally): string {
+  const byCode = (counts: Map<string, number>, outcome: string): string => {
+    const total = [...counts.values()].reduce((sum, count) => sum + count, 0);
+    const codes = [...counts].map(([code, count]) => (counts.size > 1 ? `${whole(count)} ${code}` : code));
+    return `${whole(total)} ${outcome}${total > 0 ? ` (${codes.join(', ')})` : ''}`;
+  };
+  const parts = [
+    `${whole(sent)} sent`,
+    byCode(refused, 'refused'),
+    failed.size > 0 && byCode(failed, 'failed'),
+    abandoned > 0 && `${whole(abandoned)} given up by the client`,
+    `waited ${duration(waitedMs)}`,
+  ];
+  return `${parts.filter(Boolean).join(', ')}.`;
+}

@@ -1,0 +1,90 @@
+import { once } from 'node:events';
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { MayfetchError } from '../errors.js';
+import { hostOf } from '../gate/host-budget.js';
+import type { Gate } from '../gate/types.js';
+import { onAbort } from '../gate/waiting.js';
+import { headersForClient, headersForSite } from './headers.js';
+import { Hold } from './hold.js';
+import { isRefusal, notSupported, sendOwnAnswer } from './own-answer.js';
+import { screened } from './screen.js';
+import { Sources } from './sources.js';
+import { Tally } from './tally.js';
+
+/** Takes one request through the gate, and its answer back. */
+export class Relay {
+  readonly tally: Tally;
+  readonly #gate: Gate;
+  readonly #onHold: (held: MayfetchError) => void;
+  readonly #holds = new Map<string, Hold>();
+  readonly #sources = new Sources();
+
+  constructor(gate: Gate, onHold: (held: MayfetchError) => void) {
+    this.#gate = gate;
+    this.#onHold = onHold;
+    this.tally = new Tally(gate);
+  }
+
+  /** `gone` fires when the client's connection closes. */
+  async carry(url: URL, request: IncomingMessage, response: ServerResponse, gone: AbortSignal): Promise<void> {
+    const host = hostOf(url);
+    const tally = this.tally.of(host);
+    const hold = this.#holdOn(host);
+    const stop = new AbortController();
+    const abort = (reason: unknown): void => stop.abort(reason);
+    const forgetClient = onAbort([gone], abort);
+    // An answer that has begun is not cut off by a hold.
+    const forgetHold = onAbort([hold.signal], abort);
+    try {
+      const answer = await this.#ask(url, request, stop.signal).finally(forgetHold);
+      this.#sources.note(url, answer);
+      hold.answered(url, answer.status);
+      const body = await screened(url, answer, (evidence) => hold.challenged(url, evidence));
+      response.sendDate = false;
+      response.writeHead(answer.status, answer.statusText, headersForClient(answer));
+      for await (const chunk of body)
+        if (!response.write(chunk)) await once(response, 'drain', { signal: stop.signal });
+      response.end();
+    } catch (cause) {
+      stop.abort();
+      if (gone.aborted) {
+        if (!response.headersSent) tally.abandoned++;
+        return;
+      }
+      const error = cause instanceof MayfetchError ? cause : new MayfetchError('FETCH_FAILED', String(cause));
+      const counts = isRefusal(error) ? tally.refused : tally.failed;
+      counts.set(error.code, (counts.get(error.code) ?? 0) + 1);
+      // Only a broken connection can tell a client that a body is not whole.
+      if (response.headersSent) response.destroy();
+      else sendOwnAnswer(response, error);
+    } finally {
+      forgetClient();
+    }
+  }
+
+  async #ask(url: URL, request: IncomingMessage, signal: AbortSignal): Promise<Response> {
+    const { method = 'GET', headers } = request;
+    const hasBody = 'transfer-encoding' in headers || Number(headers['content-length']) > 0;
+    if (/websocket/i.test(headers.upgrade ?? '')) throw notSupported('a WebSocket');
+    if (method === 'TRACE') throw notSupported('TRACE');
+    if (hasBody && (method === 'GET' || method === 'HEAD')) throw notSupported(`a ${method} with a body`);
+    signal.throwIfAborted();
+    return this.#gate.fetch(url, {
+      method,
+      headers: headersForSite(request),
+      ...(hasBody && { body: request, duplex: 'half' }),
+      redirect: 'manual',
+      foundOn: this.#sources.of(url, headers.referer),
+      signal,
+    });
+  }
+
+  #holdOn(host: string): Hold {
+    const known = this.#holds.get(host);
+    if (known) return known;
+    const hold = new Hold(host);
+    hold.signal.addEventListener('abort', () => this.#onHold(hold.signal.reason));
+    this.#holds.set(host, hold);
+    return hold;
+  }
+}

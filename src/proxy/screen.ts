@@ -1,0 +1,65 @@
+import { MayfetchError } from '../errors.js';
+import { looksLikeChallengeUrl } from '../extract/classify/address.js';
+import { challengeIn, MAX_CHALLENGE_BYTES } from '../gate/blocks.js';
+import { locationOf } from '../gate/hop.js';
+
+/** A page that takes longer than this to arrive is passed on as it comes. */
+const MAX_WITHHELD_MS = 1000;
+const HTML = /^(?:$|text\/html|application\/xhtml)/i;
+
+type Chunks = Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
+
+/**
+ * An answer's body, looked over for a challenge on its way. One with an error's status passes, since no client takes that
+ * for the page.
+ * @throws `CHALLENGE` for any other, before the body if it is known by then, and otherwise before its end.
+ */
+export async function screened(url: URL, answer: Response, onChallenge: (evidence: string) => void): Promise<Chunks> {
+  const head = { status: answer.status, headers: Object.fromEntries(answer.headers) };
+  async function judge(body: Uint8Array | null): Promise<string | null> {
+    const location = locationOf(head);
+    const isSentOn = location !== null && looksLikeChallengeUrl(location);
+    const evidence = isSentOn ? 'The site redirects to a challenge.' : await challengeIn(url, head, body);
+    if (evidence) onChallenge(evidence);
+    if (!evidence || head.status >= 400) return evidence;
+    throw new MayfetchError('CHALLENGE', `${url.href} answered with a challenge in place of the page. ${evidence}`);
+  }
+
+  const isKnown = await judge(null);
+  if (isKnown || !answer.body || !HTML.test(head.headers['content-type'] ?? '')) return answer.body ?? [];
+
+  const reader = answer.body.getReader();
+  const start: Uint8Array[] = [];
+  let length = 0;
+  // A client that was told the length has its page with the last byte, so the verdict has to come before that.
+  const toldLength = 'content-encoding' in head.headers ? null : Number(head.headers['content-length']);
+  async function read(): Promise<Uint8Array | undefined> {
+    const { value } = await reader.read();
+    length += value?.length ?? 0;
+    if (value) start.push(value);
+    if (length > MAX_CHALLENGE_BYTES) start.length = 0;
+    else if (start.length > 0 && (!value || length === toldLength)) await judge(Buffer.concat(start.splice(0)));
+    return value;
+  }
+
+  let timer: NodeJS.Timeout | undefined;
+  const late = new Promise<'late'>((resolve) => {
+    timer = setTimeout(resolve, MAX_WITHHELD_MS, 'late');
+  });
+  const withheld: Uint8Array[] = [];
+  let next = read();
+  try {
+    for (; ; next = read()) {
+      const chunk = await Promise.race([next, late]);
+      if (chunk === undefined) return withheld;
+      if (chunk === 'late' || length > MAX_CHALLENGE_BYTES) break;
+      withheld.push(chunk);
+    }
+  } finally {
+    clearTimeout(timer);
+  }
+  return (async function* () {
+    yield* withheld.splice(0);
+    for (let chunk = await next; chunk; chunk = await read()) yield chunk;
+  })();
+}
