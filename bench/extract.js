@@ -5,9 +5,10 @@ import { readFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { gunzipSync } from 'node:zlib';
 import { articles } from './extract/articles.js';
+import { lists } from './extract/lists.js';
 import { products } from './extract/products.js';
 
-const SETS = { products, articles };
+const SETS = { products, articles, lists };
 const DATA = new URL('../../shared/data/', import.meta.url);
 
 const { values: flags, positionals } = parseArgs({

@@ -1,12 +1,14 @@
 import { MayfetchError, quote } from '../errors.js';
 import { parseUrl } from '../parse-url.js';
 import { type Article, articleOn } from './auto/article/article.js';
+import type { ListItem } from './auto/list/item.js';
+import { type List, listOn } from './auto/list/list.js';
 import { type Product, productOn } from './auto/product/product.js';
 import { type Page, parsePage } from './document.js';
 import { type FetchedPage, sourceOf } from './fetched.js';
 import { readInTime } from './limits.js';
 
-export type { Article, FetchedPage, Product };
+export type { Article, FetchedPage, List, ListItem, Product };
 
 /**
  * The product that a page sells. What is not found is null, and so is everything on a page that is not one product's.
@@ -22,6 +24,14 @@ export async function extractProduct(page: FetchedPage): Promise<Product> {
  */
 export async function extractArticle(page: FetchedPage): Promise<Article> {
   return read(page, articleOn);
+}
+
+/**
+ * The items of a category or an index, and its next page. A page that is no list has no items.
+ * @throws `INVALID_PAGE`, `PAGE_TOO_LARGE`, `PAGE_TOO_DEEP`, `PAGE_TOO_SLOW`
+ */
+export async function extractList(page: FetchedPage): Promise<List> {
+  return read(page, listOn);
 }
 
 function read<T>(fetched: FetchedPage, find: (page: Page) => T): T {

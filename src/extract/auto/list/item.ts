@@ -1,0 +1,95 @@
+import type { Element } from 'domhandler';
+import type { Page } from '../../document.js';
+import { absolute } from '../../links.js';
+import type { Notation } from '../../number.js';
+import { textOf } from '../../text.js';
+import { type Card, TITLE } from './cards.js';
+import { priceIn } from './price.js';
+import { ancestry, HEADING, type Part } from './survey.js';
+import { namesOf } from './words.js';
+
+export interface ListItem {
+  readonly url: string;
+  readonly title: string | null;
+  readonly price: number | null;
+  readonly image: string | null;
+}
+
+export interface FoundItem extends ListItem {
+  /** Where each was read. The box holds the others, and may be the link itself. */
+  readonly elements: Readonly<Record<'box' | 'link', Element> & Record<'title' | 'price' | 'image', Element | null>>;
+}
+
+const DECORATION = /\b(?:icon|avatar|badge|logo|flag|stars?|rating|swatch|emoji)\b/;
+const SOURCES = ['data-src', 'data-lazy-src', 'data-original', 'src', 'data-srcset', 'srcset'];
+
+export function itemOf({ box, link }: Card, page: Page, notation: Notation | null): FoundItem {
+  const inside = within(box);
+  const title = titleIn(inside, link.part);
+  const price = priceIn(box, notation);
+  const [image] = inside.flatMap(({ element }) => {
+    const url = element.name === 'img' && !DECORATION.test(namesOf(element)) && sourceOf(element, page);
+    return url ? { url, element } : [];
+  });
+  const { attribs } = link.element;
+  const label = attribs.title || attribs['aria-label'] || image?.element.attribs.alt;
+  return {
+    url: link.url,
+    title: (title ? textOf(title) : label)?.replace(/\s+/g, ' ').trim() || null,
+    price: price?.amount ?? null,
+    image: image?.url ?? null,
+    elements: {
+      box: box.element,
+      link: link.element,
+      title,
+      price: price?.element ?? null,
+      image: image?.element ?? null,
+    },
+  };
+}
+
+function within(part: Part): Part[] {
+  return [part, ...part.children.flatMap(within)];
+}
+
+function titleIn(inside: readonly Part[], link: Part): Element | null {
+  const isHeading = ({ element }: Part) => HEADING.test(element.name);
+  const isNamed = (part: Part) => TITLE.test(namesOf(part.element)) && part.prices === 0;
+  const pick = (parts: readonly Part[]) => {
+    const worded = parts.filter(({ characters }) => characters > 0);
+    const outer =
+      worded.filter(isHeading).sort((a, b) => a.element.name.localeCompare(b.element.name))[0] ?? worded.find(isNamed);
+    return (
+      outer &&
+      (isHeading(outer)
+        ? outer
+        : (within(outer).find((part) => part !== outer && part.characters > 0 && isNamed(part)) ?? outer))
+    );
+  };
+  const inLink = within(link);
+  if (link.characters > 0 && ancestry(link, 3).some(isHeading)) return link.element;
+  const lines = (parts: readonly Part[]) =>
+    parts.filter(
+      (part) => part.characters > 0 && part.prices === 0 && part.children.every(({ characters }) => characters === 0),
+    );
+  const isWholeCard = link.images > 0 || link.prices > 0;
+  const title =
+    pick(inLink) ??
+    (link.characters > 0 && link.parent && isNamed(link.parent) && !isWholeCard ? link : undefined) ??
+    inside.find((part) => part.characters > 0 && isHeading(part)) ??
+    (isWholeCard
+      ? lines(inLink).sort((a, b) => b.characters - a.characters)[0]
+      : link.characters > 0
+        ? link
+        : undefined) ??
+    pick(inside.slice(1));
+  return title?.element ?? null;
+}
+
+/** A picture that loads late keeps its address in a data attribute, and a placeholder in `src`. */
+function sourceOf(image: Element, page: Page): string | undefined {
+  const source = SOURCES.map((name) =>
+    image.attribs[name]?.trim().replace(name.endsWith('set') ? /,?\s.*/s : /^$/, ''),
+  ).find((url) => url && !url.startsWith('data:'));
+  return absolute(source, page.baseOf(image))?.href;
+}

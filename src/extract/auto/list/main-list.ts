@@ -1,0 +1,69 @@
+import { type Card, cardReader } from './cards.js';
+import { repeatedGroups } from './groups.js';
+import { pageNumber } from './page-number.js';
+import { prominenceIn } from './prominence.js';
+import { ancestry, type Part, type Survey } from './survey.js';
+
+const MIN_SCORE = 2;
+
+/** The cards of the page's weightiest list, in document order, or none. */
+export function mainList(surveyed: Survey, pageUrl: string): Card[] {
+  const cardsOf = cardReader(surveyed, pageUrl, prominenceIn(surveyed));
+  const isLaterPage = (pageNumber(pageUrl) ?? 0) > 1;
+  let best = { cards: [] as Card[], score: MIN_SCORE };
+  for (const group of repeatedGroups(surveyed)) {
+    // The last page of a list may have one entry left.
+    if (group.length === 1 && !(isLaterPage && isEntry(group[0] as Part))) continue;
+    const cards = withoutStrays(cardsOf(group));
+    const score = cards.length < Math.min(group.length, 2) ? 0 : scoreOf(cards);
+    if (score > best.score) best = { cards, score };
+  }
+  return withLeads(best.cards, cardsOf).sort((a, b) => a.box.firstLink - b.box.firstLink);
+}
+
+function isEntry({ element: { name }, headings, prices }: Part): boolean {
+  return (name === 'article' || name === 'li') && headings + prices > 0;
+}
+
+/** A banner in a grid, or a menu built like the list, is far lighter than the list's usual card. */
+function withoutStrays(cards: Card[]): Card[] {
+  const usual = usualWeight(cards);
+  return cards.filter(({ weight }) => weight >= usual * 0.3);
+}
+
+/** A lead story or a pinned topic has a class of its own, but stands among the others and leads where they do. */
+function withLeads(cards: Card[], cardsOf: (group: readonly Part[]) => Card[]): Card[] {
+  const boxes = new Set(cards.map(({ box }) => box));
+  const urls = new Set(cards.map(({ link }) => link.url));
+  const kindOf = ({ box, link }: Card) =>
+    `${box.element.name} ${link.url.replace(/[?].*|[^/]*\/?$/g, '').replace(/\d+/g, '0')}`;
+  const kinds = new Set(cards.map(kindOf));
+  const siblings = [...new Set(cards.map(({ box }) => box.parent))].flatMap((parent) => parent?.children ?? []);
+  const least = usualWeight(cards) * 0.7;
+  const leads = cardsOf(siblings.filter((sibling) => !boxes.has(sibling)));
+  return [
+    ...cards,
+    ...leads.filter((card) => card.weight >= least && kinds.has(kindOf(card)) && !urls.has(card.link.url)),
+  ];
+}
+
+function usualWeight(cards: readonly Card[]): number {
+  return cards.map(({ weight }) => weight).sort((a, b) => b - a)[cards.length >> 2] ?? 0;
+}
+
+/** Length counts for less than substance, or a menu of two hundred would beat a list of ten. */
+function scoreOf(cards: readonly Card[]): number {
+  const routes = new Map<string, number>();
+  for (const { box, link } of cards) {
+    const line = ancestry(link.part);
+    const route = line
+      .slice(0, line.indexOf(box))
+      .map(({ element }) => element.name)
+      .join();
+    routes.set(route, (routes.get(route) ?? 0) + 1);
+  }
+  // A page's sections are alike on the outside only, while a list's entries have their links in the same place.
+  const alike = [...routes.values()].reduce((sum, count) => sum + (count > 1 || cards.length === 1 ? count : 0), 0);
+  const weight = cards.reduce((sum, card) => sum + card.weight, 0);
+  return cards.length === 0 ? 0 : (weight * (alike / cards.length)) / cards.length ** 0.45;
+}

@@ -1,0 +1,98 @@
+import { type Element, isText } from 'domhandler';
+import type { Page } from '../../document.js';
+import { fetchable, linkTarget } from '../../links.js';
+import { isElement } from '../../walk.js';
+
+export interface Link {
+  readonly element: Element;
+  readonly url: string;
+  readonly part: Part;
+}
+
+/** What lies in an element, itself included. */
+export interface Part {
+  readonly element: Element;
+  readonly parent: Part | null;
+  readonly children: Part[];
+  characters: number;
+  /** The characters that are in no link. */
+  prose: number;
+  images: number;
+  headings: number;
+  prices: number;
+  dates: number;
+  /** Its links are those of the survey from `firstLink` up to `endLink`. */
+  readonly firstLink: number;
+  endLink: number;
+}
+
+export interface Survey {
+  /** In document order. */
+  readonly parts: readonly Part[];
+  readonly links: readonly Link[];
+}
+
+const UNREAD = new Set(['head', 'script', 'style', 'template', 'svg', 'select', 'iframe']);
+export const MONEY =
+  /\p{Sc}|\d\s?(?:kr|zł|Kč|Ft|lei|руб|грн|лв|TL|円|元|원|CHF|EUR|USD)|(?:Rs|Rp|CHF|EUR|USD|kr)\.?\s?\d/u;
+const DATE = /\b(?:19|20)\d\d\b|\b\d\d?:\d\d\b|\bago\b/;
+export const HEADING = /^h[1-6]$/;
+
+/** Measures the whole page in one pass, so that no later question about an element has to walk it. */
+export function survey(page: Page): Survey {
+  const parts: Part[] = [];
+  const links: Link[] = [];
+
+  function visit(element: Element, parent: Part | null): Part {
+    const { name, attribs } = element;
+    const part: Part = {
+      element,
+      parent,
+      children: [],
+      characters: 0,
+      prose: 0,
+      images: name === 'img' || attribs.style?.includes('url(') ? 1 : 0,
+      headings: HEADING.test(name) ? 1 : 0,
+      prices: 0,
+      dates: name === 'time' ? 1 : 0,
+      firstLink: links.length,
+      endLink: 0,
+    };
+    parts.push(part);
+    const url = name === 'a' && fetchable(linkTarget(element, 'href', page.baseOf(element)), page.isRendered);
+    if (url) links.push({ element, url, part });
+    for (const node of element.children) {
+      if (isText(node)) {
+        const text = name === 'noscript' ? '' : node.data.trim();
+        part.characters += text.length;
+        part.prose += text.length;
+        if (text.length > 0 && text.length < 60) {
+          if (MONEY.test(text)) part.prices++;
+          else if (DATE.test(text)) part.dates++;
+        }
+      } else if (isElement(node) && !UNREAD.has(node.name)) {
+        const child = visit(node, part);
+        part.children.push(child);
+        part.characters += child.characters;
+        part.prose += child.prose;
+        part.images += child.images;
+        part.headings += child.headings;
+        part.prices += child.prices;
+        part.dates += child.dates;
+      }
+    }
+    if (name === 'a') part.prose = 0;
+    part.endLink = links.length;
+    return part;
+  }
+
+  for (const node of page.root.children) if (isElement(node)) visit(node, null);
+  return { parts, links };
+}
+
+/** The part, then those around it. */
+export function ancestry(part: Part, most = Number.POSITIVE_INFINITY): Part[] {
+  const line: Part[] = [];
+  for (let at: Part | null = part; at && line.length < most; at = at.parent) line.push(at);
+  return line;
+}
