@@ -39,7 +39,7 @@ export function cardReader(
       const strength = strengths[at] as number;
       if (strength === 0) continue;
       // As the item's link, a name is worth more than a bare picture, and a picture more than "Buy".
-      const label = link.part.characters === 0 ? strength * 0.68 : strength;
+      const label = link.part.images > 0 && link.part.characters < 8 ? strength * 0.68 : strength;
       const known = targets.get(link.url) ?? { link, best: 0, total: 0 };
       targets.set(link.url, {
         link: label > known.best ? link : known.link,

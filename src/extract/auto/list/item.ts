@@ -3,6 +3,7 @@ import type { Page } from '../../document.js';
 import { absolute } from '../../links.js';
 import type { Notation } from '../../number.js';
 import { textOf } from '../../text.js';
+import { imageOf } from '../../values/image.js';
 import { type Card, TITLE } from './cards.js';
 import { priceIn } from './price.js';
 import { ancestry, HEADING, type Part } from './survey.js';
@@ -21,16 +22,18 @@ export interface FoundItem extends ListItem {
 }
 
 const DECORATION = /\b(?:icon|avatar|badge|logo|flag|stars?|rating|swatch|emoji)\b/;
-const SOURCES = ['data-src', 'data-lazy-src', 'data-original', 'src', 'data-srcset', 'srcset'];
 
 export function itemOf({ box, link }: Card, page: Page, notation: Notation | null): FoundItem {
   const inside = within(box);
   const title = titleIn(inside, link.part);
   const price = priceIn(box, notation);
-  const [image] = inside.flatMap(({ element }) => {
-    const url = element.name === 'img' && !DECORATION.test(namesOf(element)) && sourceOf(element, page);
-    return url ? { url, element } : [];
-  });
+  const [image] = inside
+    .filter(({ element }) => element.name === 'img')
+    .slice(0, 5)
+    .flatMap(({ element }) => {
+      const url = !DECORATION.test(namesOf(element)) && absolute(imageOf(element), page.baseOf(element))?.href;
+      return url ? { url, element } : [];
+    });
   const { attribs } = link.element;
   const label = attribs.title || attribs['aria-label'] || image?.element.attribs.alt;
   return {
@@ -84,12 +87,4 @@ function titleIn(inside: readonly Part[], link: Part): Element | null {
         : undefined) ??
     pick(inside.slice(1));
   return title?.element ?? null;
-}
-
-/** A picture that loads late keeps its address in a data attribute, and a placeholder in `src`. */
-function sourceOf(image: Element, page: Page): string | undefined {
-  const source = SOURCES.map((name) =>
-    image.attribs[name]?.trim().replace(name.endsWith('set') ? /,?\s.*/s : /^$/, ''),
-  ).find((url) => url && !url.startsWith('data:'));
-  return absolute(source, page.baseOf(image))?.href;
 }
