@@ -1,22 +1,69 @@
-import { selectOne } from '../../css.js';
+import type { Element } from 'domhandler';
 import type { Page } from '../../document.js';
-import { textOf } from '../../text.js';
+import { markdownOf } from '../../values/markdown.js';
+import { headingOf, likeness, titlesOf } from '../heading.js';
+import { Schema } from '../schema.js';
+import { authorOf } from './author.js';
+import { blocksOf } from './blocks.js';
+import { bodyOf } from './body.js';
+import { isCaption } from './clutter.js';
+import { creditsOf } from './credits.js';
+import { plainTextOf } from './plain-text.js';
+import { prune } from './prune.js';
+import { publishedOf } from './published.js';
 
 export interface Article {
   readonly title: string | null;
+  /** Several are parted by commas. */
   readonly author: string | null;
+  /** ISO 8601, as precise as the page is. */
   readonly published: string | null;
+  /** With a blank line between paragraphs, and without the title or captions. */
   readonly text: string | null;
+  /** The same with its links, pictures and captions. */
   readonly markdown: string | null;
 }
 
-export function articleOn({ root }: Page): Article {
-  const [heading, body] = ['h1', 'article'].map((css) => selectOne(css, root));
+export interface FoundArticle {
+  readonly article: Article;
+  /** The element that shows each value. One that only structured data has is missing here. */
+  readonly elements: { readonly [field in 'title' | 'author' | 'published' | 'body']?: Element | null | undefined };
+}
+
+export const articleOn = (page: Page): Article => findArticle(page).article;
+
+export function findArticle(page: Page): FoundArticle {
+  const schema = new Schema(page);
+  const inHead = titlesOf(page);
+  const nodes = schema.ofType(/(?:Article|Posting|^Report)$/);
+  const headlineOf = (node: (typeof nodes)[number]) => schema.text(node, 'headline', 'name') ?? '';
+  // Teasers for other articles may be described too.
+  const own = nodes.filter(
+    (node) => nodes.length === 1 || inHead.some((title) => likeness(headlineOf(node), title) > 0.6),
+  );
+  const titles = [...own.map(headlineOf).filter(Boolean), ...inHead];
+  const heading = headingOf(page, titles);
+
+  const root = blocksOf(page, heading?.element ?? null);
+  const body = bodyOf(root, heading?.element ?? null);
+  if (!body)
+    return { article: { title: null, author: null, published: null, text: null, markdown: null }, elements: {} };
+
+  const credits = creditsOf(root, heading?.element ?? null, body);
+  const stated = (key: string) =>
+    [...own, ...schema.ofType(/^WebPage$/)].map((node) => schema.texts(node, key)).find(({ length }) => length > 0) ??
+    [];
+  const author = authorOf(page, stated('author'), credits);
+  const published = publishedOf(page, stated('datePublished'), credits);
+  const pruned = prune(body, [heading?.element, author?.element, published?.element]);
   return {
-    title: heading ? textOf(heading) : null,
-    author: selectOne('meta[name=author]', root)?.attribs.content ?? null,
-    published: selectOne('time[datetime]', root)?.attribs.datetime ?? null,
-    text: body ? textOf(body) : null,
-    markdown: null,
+    article: {
+      title: heading?.text ?? titles[0] ?? null,
+      author: author?.value ?? null,
+      published: published?.value ?? null,
+      text: plainTextOf(body.element, (element) => pruned.has(element) || isCaption(element)),
+      markdown: markdownOf(body.element, page, (element) => pruned.has(element)),
+    },
+    elements: { title: heading?.element, author: author?.element, published: published?.element, body: body.element },
   };
 }

@@ -1,0 +1,117 @@
+import type { Page } from '../../document.js';
+import type { Row } from '../../graph.js';
+import { likeness } from '../heading.js';
+import { metaOf } from '../metas.js';
+import type { Schema } from '../schema.js';
+import { priceIn } from './amounts.js';
+import { currencyOf } from './currency.js';
+
+/** One way to buy the product, such as one size of it. */
+export interface Offer {
+  readonly price: number | null;
+  readonly currency: string | null;
+  readonly availability: string | null;
+  readonly sku: string | null;
+  readonly url: string | null;
+}
+
+/** What a page's structured data says of its product. */
+export interface Stated {
+  readonly name: string | null;
+  readonly sku: string | null;
+  /** Codes that may be the maker's and not the shop's. */
+  readonly otherCodes: readonly string[];
+  readonly brand: string | null;
+  readonly image: string | null;
+  readonly offers: readonly Offer[];
+}
+
+const PRODUCT = /^(?:Product(?:Group|Model)?|IndividualProduct|SomeProducts|Vehicle|Car)$/i;
+const SOLD_TOO = /^(?:Book|SoftwareApplication|VideoGame|MusicAlbum|Movie)$/;
+const OTHER_PRICE = /ListPrice|Strikethrough|MSRP|SRP|Installment|Subscription|Downpayment|MinimumAdvertised/i;
+
+/** The products that a page describes, without those that it lists or recommends. */
+export function productNodes(schema: Schema): Row[] {
+  const products = [...schema.ofType(PRODUCT), ...schema.ofType(SOLD_TOO).filter((node) => 'offers' in node)];
+  const listed = schema.ofType(/^(?:ItemList|OfferCatalog)$/).flatMap((list) => schema.nodes(list, 'itemListElement'));
+  const others = new Set([
+    ...listed.flatMap((item) => [item, ...schema.nodes(item, 'item')]),
+    ...products.flatMap((node) => schema.nodes(node, 'isRelatedTo', 'isSimilarTo', 'isAccessoryOrSparePartFor')),
+    ...products.flatMap((node) => schema.nodes(node, 'hasVariant')),
+  ]);
+  return products.filter((node) => !others.has(node));
+}
+
+/** Plug-ins and variants often describe one product several times, so every node of the best name has a say. */
+export function statedInSchema(schema: Schema, titles: readonly string[]): Stated | null {
+  const all = productNodes(schema);
+  const fit = (node: Row) => Math.max(0, ...titles.map((title) => likeness(schema.text(node, 'name') ?? '', title)));
+  const fits = all.map(fit);
+  const best = Math.max(...fits);
+  const isAlone = new Set(all.map((node) => schema.text(node, 'name'))).size === 1;
+  const unnamed = all.filter((node) => !schema.text(node, 'name'));
+  const nodes = all.filter(
+    (_, at) => (isAlone && (best > 0 || all.length === 1)) || (best > 0.55 && fits[at] === best),
+  );
+  if (unnamed.length === 1 && !isAlone) nodes.push(...unnamed);
+  if (nodes.length === 0) return null;
+  const variants = nodes.flatMap((node) => schema.nodes(node, 'hasVariant'));
+  const texts = (...keys: string[]) => nodes.flatMap((node) => schema.texts(node, ...keys));
+  const [sku = null, ...moreSkus] = new Set(texts('sku'));
+  const pictures = [...nodes, ...variants].flatMap((node) => [
+    ...schema.nodes(node, 'image').flatMap((image) => schema.texts(image, 'contentUrl', 'url')),
+    ...schema.texts(node, 'image'),
+  ]);
+  return {
+    name: texts('name')[0] ?? null,
+    sku: moreSkus.length > 1 ? null : sku,
+    otherCodes: texts('productID', 'productGroupID', 'mpn').map((code) => code.replace(/^(?:sku|mpn):\s*/i, '')),
+    brand: [...texts('brand'), ...texts('manufacturer')].find((name) => !/^https?:/.test(name)) ?? null,
+    image: pictures[0] ?? null,
+    offers: [...nodes, ...variants].flatMap((node) => offersOf(schema, node)),
+  };
+}
+
+function offersOf(schema: Schema, product: Row): Offer[] {
+  const outer = schema.nodes(product, 'offers', 'offer');
+  const offers = outer.flatMap((offer) => [...schema.nodes(offer, 'offers'), offer]);
+  return (offers.length > 0 ? offers : [product]).map((offer) => {
+    const terms = schema
+      .nodes(offer, 'priceSpecification')
+      .filter((each) => !OTHER_PRICE.test(schema.texts(each, 'priceType', 'priceComponentType').join()))
+      .filter((each) => !('validForMemberTier' in each));
+    const first = (...keys: string[]) => [offer, ...terms].flatMap((each) => schema.texts(each, ...keys))[0] ?? null;
+    const currency = currencyOf(first('priceCurrency'));
+    return {
+      price: statedPrice(first('price', 'lowPrice'), currency),
+      currency,
+      availability: first('availability'),
+      sku: first('sku') ?? schema.text(schema.nodes(offer, 'itemOffered')[0], 'sku') ?? schema.text(product, 'sku'),
+      url: first('url') ?? schema.text(product, 'url'),
+    };
+  });
+}
+
+/** OpenGraph's product tags. */
+export function statedInMetas(page: Page): Stated | null {
+  const tag = (...names: string[]) => metaOf(page, ...names.flatMap((name) => [`product:${name}`, `og:${name}`]));
+  const currency = currencyOf(tag('price:currency', 'sale_price:currency'));
+  const price = statedPrice(tag('sale_price:amount'), currency) ?? statedPrice(tag('price:amount'), currency);
+  if (price === null && !/^(?:og:)?product(?:\.item)?$/i.test(metaOf(page, 'og:type') ?? '')) return null;
+  return {
+    name: null,
+    sku: tag('sku'),
+    otherCodes: [tag('retailer_item_id', 'retailer_part_no') ?? []].flat(),
+    brand: tag('brand'),
+    image: null,
+    offers: [{ price, currency, availability: tag('availability'), sku: null, url: null }],
+  };
+}
+
+/** Zero is what templates print when there is no price. */
+export function statedPrice(text: string | null, currency: string | null): number | null {
+  // The standard's dot is a decimal point, but sites also copy in what they show, as in `24.990`.
+  const isPlain = /^\d+(?:\.(?:\d\d?|\d{4,}|000))?$/.test(text ?? '') && !/^(?:CLP|COP|IDR|VND)$/.test(currency ?? '');
+  const price = isPlain ? Number(text) : priceIn(text ?? '', currency);
+  return price !== null && price > 0 ? price : null;
+}
