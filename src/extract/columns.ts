@@ -2,10 +2,11 @@ import type { Graph, PageType, Selector } from './graph.js';
 
 type Column = { readonly name: string; readonly required?: boolean };
 
-/** Every column that a record can have: those that links pass on, then those of the pages they lead to. */
+/** Every column that a record can have: those that lists and links pass on, then those of the pages they lead to. */
 export function columnsOf(graph: Graph): string[] {
   const reached = new Set(graph.starts.map((start) => start.page));
   const names = new Set<string>();
+  for (const { inherited } of graph.starts) for (const name in inherited) names.add(name);
   for (const page of reached) {
     const selectors = graph.pages[page]?.selectors ?? [];
     for (const name of ownColumns(selectors)) names.add(name);

@@ -5,7 +5,13 @@ export interface Graph {
 }
 
 /** `page` names the type of the page, or of every page that the sitemap lists. */
-export type Start = { readonly page: string } & ({ readonly url: string } | { readonly sitemap: SitemapSource });
+export type Start = {
+  readonly page: string;
+  /** A list's other columns, which pass into the page's records. */
+  readonly inherited?: Row;
+  /** One of a list's URLs: if robots.txt disallows it, it is skipped and the job goes on. */
+  readonly listed?: true;
+} & ({ readonly url: string } | { readonly sitemap: SitemapSource });
 
 export interface SitemapSource {
   /** With none, the sitemaps that each origin's robots.txt lists. */

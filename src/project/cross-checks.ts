@@ -3,9 +3,9 @@ import type { Graph } from '../extract/graph.js';
 import { type Report, unknownPage } from './compile.js';
 import type { ProjectFile } from './schema.js';
 import { isInScope } from './scope.js';
+import type { Entry } from './starts.js';
 
-function scopeProblem(scope: ProjectFile['scope'], href: string): string | null {
-  const url = new URL(href);
+export function scopeProblem(scope: ProjectFile['scope'], url: URL): string | null {
   if (isInScope(scope, url)) return null;
   const fix = scope.origins.includes(url.origin)
     ? 'Add a pattern that matches it to scope.paths'
@@ -26,13 +26,17 @@ export function crossCheck(file: ProjectFile, report: Report): void {
 }
 
 /** The URLs to be fetched, against the scope and the page types. An export's are known only once it is imported. */
-export function checkUrls(file: ProjectFile, graph: Graph, report: Report): void {
+export function checkUrls(
+  file: ProjectFile,
+  graph: { readonly starts: readonly Entry[]; readonly pages: Graph['pages'] },
+  report: Report,
+): void {
   graph.starts.forEach((start, index) => {
-    const problem = 'url' in start && scopeProblem(file.scope, start.url);
+    const problem = 'url' in start && scopeProblem(file.scope, new URL(start.url));
     if (problem) report(file.webScraper ? ['webScraper'] : ['start', index, 'url'], problem);
   });
   file.pilot.urls.forEach(({ url, page }, index) => {
-    const problems = { url: scopeProblem(file.scope, url), page: unknownPage(page, graph.pages) };
+    const problems = { url: scopeProblem(file.scope, new URL(url)), page: unknownPage(page, graph.pages) };
     for (const [key, problem] of Object.entries(problems)) if (problem) report(['pilot', 'urls', index, key], problem);
   });
 }

@@ -2,12 +2,13 @@ import { existsSync, statSync } from 'node:fs';
 import { dirname, join, parse, resolve } from 'node:path';
 import { MayfetchError, quote } from '../errors.js';
 import { columnsOf } from '../extract/columns.js';
+import type { Graph } from '../extract/graph.js';
 import { readYaml } from '../yaml/read.js';
 import { compilePages, type Report } from './compile.js';
 import { checkUrls, crossCheck } from './cross-checks.js';
 import { refuseLostText } from './lost-text.js';
 import { knownVersion, projectSchema } from './schema.js';
-import { compileStarts } from './starts.js';
+import { compileStarts, expandLists } from './starts.js';
 import type { Project } from './types.js';
 import { importWebScraper } from './web-scraper/import.js';
 
@@ -36,7 +37,7 @@ export async function loadProject(path: string = PROJECT_FILE): Promise<Project>
   const { value, where } = await readYaml(file, checkedFile);
   await refuseLostText(file);
   const folder = dirname(resolve(file));
-  let { graph } = value;
+  let graph: Graph = { ...value.graph, starts: await expandLists(value.graph.starts, folder, value.scope) };
   if (value.webScraper) {
     ({ graph } = await importWebScraper(resolve(folder, value.webScraper), value.driver));
     checkUrls(value, graph, (path, message) => {

@@ -6,12 +6,16 @@ import { MAX_DURATION_MS, urlProblem } from './values.js';
 
 const MAX_LISTED = 10;
 
-export interface Draft {
+/** What a project is written for. Paths are from the project's folder. */
+export interface Subject {
   readonly name: string;
   readonly startUrls: readonly string[];
-  /** The export's path, from the project's folder. */
-  readonly webScraper: string | null;
+  readonly webScraper?: string;
+  readonly list?: { readonly path: string; readonly columns: readonly string[] };
   readonly driver: 'fast' | 'fulljs';
+}
+
+export interface Draft extends Subject {
   readonly token: string;
   readonly contact: string | undefined;
   readonly owner: string | undefined;
@@ -39,6 +43,24 @@ function patternFor(url: string): string {
   return `${path.replace(/[^/]*\.[^/]*$/, '')}*`;
 }
 
+export const originsOf = (urls: readonly string[]): string[] => [...new Set(urls.map((url) => new URL(url).origin))];
+
+function scopeLines({ startUrls, webScraper, list }: Draft): string {
+  const origins = originsOf(startUrls).map(scalar);
+  // An export's links may lead anywhere on the site.
+  const paths = webScraper ? ['/*'] : list ? topFolders(startUrls) : [patternFor(startUrls[0] ?? '')];
+  // A list has room to grow a little.
+  const maxPages = list ? Math.ceil((startUrls.length * 11) / 1000) * 100 : Math.max(1000, startUrls.length);
+  return `  origins:${origins.length > 3 ? origins.map((origin) => `\n    - ${origin}`).join('') : ` [${origins.join(', ')}]`}
+  paths: [${paths.map(scalar).join(', ')}] # robots.txt patterns; keep them as narrow as the job allows
+  maxPages: ${maxPages}`;
+}
+
+function topFolders(urls: readonly string[]): string[] {
+  const patterns = new Set(urls.map((url) => `${/^\/(?:[^/?]*\/)?/.exec(targetOf(url))?.[0]}*`));
+  return patterns.has('/*') || patterns.size > MAX_LISTED ? ['/*'] : [...patterns];
+}
+
 function robotsNotes({ robots, token, startUrls: [first = ''], notes }: Draft): string[] {
   if (!robots) return [...notes];
   const rules = robots.forAgent(token);
@@ -57,7 +79,7 @@ function rateLines({ robots, token }: Draft): string {
   return `  interval: ${seconds}s # between requests to a host\n  concurrency: 1\n  ${basis}`;
 }
 
-function pageLines({ webScraper, startUrls: [url = ''], robots }: Draft): string {
+function pageLines({ webScraper, list, startUrls: [url = ''], robots }: Draft): string {
   if (webScraper) return `webScraper: ${scalar(webScraper)} # the start URLs and selectors`;
   const sitemaps = robots?.sitemaps.map((sitemap) => sitemap.url) ?? [];
   const listed = firstFew(sitemaps.filter((sitemap) => !urlProblem(sitemap)).map((sitemap) => `  ${quote(sitemap)}`));
@@ -68,14 +90,14 @@ function pageLines({ webScraper, startUrls: [url = ''], robots }: Draft): string
     `- { sitemap: robots, match: ${scalar(patternFor(url))}, page: main }`,
   ];
   return `start:
-  - { url: ${scalar(url)}, page: main }
-${sitemaps.length > 0 ? comments(offer) : ''}
+  - { ${list ? `urls: ${scalar(list.path)}` : `url: ${scalar(url)}`}, page: main }
+${sitemaps.length > 0 && !list ? comments(offer) : ''}
 pages: # one entry for each type of page; quote any selector that holds a #
   main:
     # marker: main.catalog # a right page has this
     # empty: .no-results # a legitimately empty page has this
     fields:
-      title: { css: title, required: true }
+      ${list?.columns.includes('title') ? 'page_title' : 'title'}: { css: title, required: true }
       # price: { css: .price, type: number }
     # follow:
     #   - { css: "a[rel=next]", page: main }`;
@@ -83,10 +105,8 @@ pages: # one entry for each type of page; quote any selector that holds a #
 
 /** A commented project file that loads as it is. A site's own text goes into comments only. */
 export function projectTemplate(draft: Draft): string {
-  const { startUrls, contact, owner = contact, schema, webScraper } = draft;
-  const origins = [...new Set(startUrls.map((url) => new URL(url).origin))];
-  // An export's links may lead anywhere on the site.
-  const path = webScraper ? '/*' : patternFor(startUrls[0] ?? '');
+  const { contact, owner = contact, schema, webScraper } = draft;
+  const needsBrowser = webScraper ? 'the export clicks or scrolls' : 'a URL has a #/route';
   return `${schema ? `# yaml-language-server: $schema=${schema}\n` : ''}# Fill in each TODO and the review, then run: mayfetch review
 version: 1
 name: ${scalar(draft.name)}
@@ -98,9 +118,7 @@ agent:
   contact: ${contact ? `${scalar(contact)} #` : `${PLACEHOLDER_CONTACT} # TODO:`} where a site can reach you; sent with every request
 
 scope:
-  origins: [${origins.map(scalar).join(', ')}]
-  paths: [${scalar(path)}] # robots.txt patterns; keep them as narrow as the job allows
-  maxPages: ${Math.max(1000, startUrls.length)}
+${scopeLines(draft)}
 ${comments(robotsNotes(draft))}
 rate:
 ${rateLines(draft)}
@@ -117,7 +135,7 @@ review: # only you can answer these: clear, unsure or blocked, each with a note 
     # redistribution: true
   # alternatives: Any API or feed that offers the same data.
 
-driver: ${draft.driver}${draft.driver === 'fulljs' ? ' # the export clicks or scrolls, which needs Chromium' : ''}
+driver: ${draft.driver}${draft.driver === 'fulljs' ? ` # ${needsBrowser}, which needs Chromium` : ''}
 
 ${pageLines(draft)}
 

@@ -71,3 +71,28 @@ test("a login or a search engine's name is refused before any request", async ()
   }
   expect([readdirSync(cwd), site.log]).toEqual([[], []]);
 });
+
+test('a list gives a project whose scope fits it, and its disallowed URLs are counted', async () => {
+  const site = await serve({ '/robots.txt': 'User-agent: *\nDisallow: /p/2' });
+  const cwd = tempFolder();
+  const rows = ['/p/1', '/p/2', '/sale/a/3'].map((path) => `${site.url(path)};Oak`);
+  writeFileSync(join(cwd, 'chairs.csv'), ['url;title', ...rows].join('\n'));
+  const { stdout } = await init(cwd, 'chairs.csv');
+  expect(stdout).toContain("for 3 URLs. Each record gets its row's title.\nThe list has 1 disallowed URL");
+  const { name, scope, graph } = await loadProject(cwd);
+  expect(name).toBe('chairs');
+  expect(scope).toMatchObject({ origins: [site.origin], paths: ['/p/*', '/sale/*'], maxPages: 100 });
+  expect(graph.starts).toHaveLength(3);
+  expect(graph.pages.main.selectors.map((selector) => selector.name)).toEqual(['page_title']);
+  expect(site.paths()).toEqual(['/robots.txt']);
+});
+
+test('a list of many sites asks none of them, and its project loads whole', async () => {
+  const sites = await Promise.all(Array.from({ length: 5 }, () => serve('')));
+  const cwd = tempFolder();
+  writeFileSync(join(cwd, 'urls.txt'), Array.from({ length: 5000 }, (_, n) => sites[n % 5].url(`/${n}/`)).join('\n'));
+  await init(cwd, 'urls.txt');
+  const { scope, graph } = await loadProject(cwd);
+  expect(scope).toMatchObject({ origins: sites.map(({ origin }) => origin), paths: ['/*'], maxPages: 5500 });
+  expect([graph.starts.length, sites.flatMap(({ log }) => log)]).toEqual([5000, []]);
+});

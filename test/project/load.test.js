@@ -93,7 +93,7 @@ test.each([
   ['start: [{ url: https://shop.example/a/, page: constructor }]', '1:47', 'use one of: "list"'],
   ['start: [{ url: "https://me:hunter2@shop.example/a/", page: list }]', '1:16', 'login'],
   ['start: [{ sitemap: "https://me:hunter2/@shop.example/", page: list }]', '1:20', 'not a URL'],
-  ['start: [{ page: list }]', '1:9', 'either "url" or "sitemap"'],
+  ['start: [{ page: list }]', '1:9', 'either "url", "urls" or "sitemap"'],
   ['pages: { list: { follow: [{ css: a, page: item }] } }', '1:43', 'No page type is named "item"'],
   ['pages: { list: { fields: { x: "p[" } } }', '1:31', 'not a CSS selector'],
   ['pages: { list: { fields: { x: { css: p, regex: "(" } } } }', '1:48', 'not a regex'],

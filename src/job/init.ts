@@ -1,0 +1,127 @@
+import { createReadStream, existsSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
+import { join, parse, relative, sep } from 'node:path';
+import { MayfetchError } from '../errors.js';
+import { counted } from '../figures.js';
+import { askingIdentity, crawlerIdentity } from '../gate/identity.js';
+import { openGateAs } from '../gate/open.js';
+import { Refusal } from '../gate/refusal.js';
+import { isRoute, pageAddress } from '../page-address.js';
+import { type Draft, originsOf, projectTemplate, type Subject } from '../project/template.js';
+import { urlProblem } from '../project/values.js';
+import { readAtMost } from '../read-at-most.js';
+import { safeText } from '../safe-text.js';
+import { savedText } from '../saved-text.js';
+
+export interface InitOptions {
+  /** Where mayfetch.yaml is written. Default: the current folder. */
+  readonly folder?: string;
+  readonly agent?: string;
+  readonly contact?: string;
+  readonly owner?: string;
+  readonly store?: string;
+  /** For robots.txt. Default 10 s. */
+  readonly timeoutMs?: number;
+}
+
+export interface Initialised {
+  readonly file: string;
+  readonly subject: Subject;
+  /** What to know before going on, as sentences. */
+  readonly warnings: readonly string[];
+}
+
+const FILE = 'mayfetch.yaml';
+const INSTALLED_SCHEMA = './node_modules/mayfetch/schema/mayfetch.schema.json';
+/** So many fit in a project file. */
+const MAX_ORIGINS = 10_000;
+
+const alreadyThere = () =>
+  new MayfetchError('PROJECT_EXISTS', `${FILE} exists, and init never overwrites. Edit it, or use another folder.`);
+
+/** Writes a project for a URL, a file that lists URLs, or a Web Scraper export. It requests only robots.txt. */
+export async function initProject(source: string, options: InitOptions = {}): Promise<Initialised> {
+  const { folder = '.', agent = 'mayfetch', contact } = options;
+  const { token } = crawlerIdentity(agent, contact);
+  const file = join(folder, FILE);
+  if (existsSync(file)) throw alreadyThere();
+  const subject = await subjectOf(source, folder);
+  const { robots, notes } = await prefill(subject, token, options);
+
+  const schema = existsSync(join(folder, INSTALLED_SCHEMA)) ? INSTALLED_SCHEMA : null;
+  const owner = safeText(options.owner ?? '').trim() || undefined;
+  const text = projectTemplate({ ...subject, token, contact, owner, robots, notes, schema });
+  await writeFile(file, text, { flag: 'wx' }).catch((cause: NodeJS.ErrnoException) => {
+    if (cause.code === 'EEXIST') throw alreadyThere();
+    const message = `Cannot write ${FILE} (${cause.code}). Use a folder that you can write to.`;
+    throw new MayfetchError('UNWRITABLE_FILE', message);
+  });
+  return { file, subject, warnings: notes };
+}
+
+async function subjectOf(source: string, folder: string): Promise<Subject> {
+  const isUrl = source.includes('://');
+  if (!isUrl && (existsSync(source) || /\.(?:json|[ct]sv|txt)$/i.test(source))) {
+    const path = relative(folder, source).replaceAll(sep, '/');
+    return (await isExport(source)) ? exportSubject(source, path) : listSubject(source, path);
+  }
+  const problem = urlProblem(source);
+  if (problem) {
+    throw new MayfetchError(
+      'INVALID_URL',
+      isUrl ? problem : `${problem} Or give a list of URLs or a Web Scraper export.`,
+    );
+  }
+  const url = new URL(source);
+  return { name: url.hostname, startUrls: [pageAddress(url, true)], driver: isRoute(url.hash) ? 'fulljs' : 'fast' };
+}
+
+async function isExport(file: string): Promise<boolean> {
+  const start = await readAtMost(createReadStream(file), 1024).then(savedText, () => '');
+  return /\.json$/i.test(file) || /^\s*\{/.test(start);
+}
+
+async function exportSubject(file: string, webScraper: string): Promise<Subject> {
+  const { importWebScraper } = await import('../project/web-scraper/import.js');
+  const { name, startUrls, graph } = await importWebScraper(file, 'fulljs');
+  const driver = Object.values(graph.pages).some((page) => page.interactions) ? 'fulljs' : 'fast';
+  return { name: safeText(name).trim() || parse(file).name, startUrls, webScraper, driver };
+}
+
+async function listSubject(file: string, path: string): Promise<Subject> {
+  const { readUrlList } = await import('../project/url-list/read.js');
+  const listed = await readUrlList(file);
+  const startUrls = listed.map(({ url }) => url);
+  if (originsOf(startUrls).length > MAX_ORIGINS) {
+    throw new MayfetchError('INVALID_URL_LIST', `${file} names over 10,000 sites, too many for one project. Split it.`);
+  }
+  const driver = startUrls.some((url) => url.includes('#') && isRoute(new URL(url).hash)) ? 'fulljs' : 'fast';
+  return { name: parse(file).name, startUrls, list: { path, columns: Object.keys(listed[0]?.values ?? {}) }, driver };
+}
+
+async function prefill(
+  { startUrls, list }: Subject,
+  token: string,
+  { agent = 'mayfetch', contact, store, timeoutMs = 10_000 }: InitOptions,
+): Promise<Pick<Draft, 'robots' | 'notes'>> {
+  // One site's rate and rules say nothing of the others'.
+  if (list && originsOf(startUrls).length > 1) return { robots: null, notes: [] };
+  const [url = ''] = startUrls;
+  const settings = { store, robotsTimeoutMs: timeoutMs, maxWaitMs: Math.max(timeoutMs, 3000) };
+  const gate = await openGateAs(askingIdentity(agent, contact), settings);
+  try {
+    const { robots, notes } = await gate.robots(url, { revalidate: true });
+    const rules = robots.forAgent(token);
+    const barred = (list ? startUrls : [url]).filter((each) => !rules.isAllowed(each));
+    if (!barred[0]) return { robots, notes };
+    const what = list
+      ? `The list has ${counted(barred.length, 'disallowed URL')}, which a run skips.`
+      : 'The start URL is disallowed.';
+    return { robots, notes: [...notes, `${what} ${rules.explain(barred[0]).reason}`] };
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return { robots: null, notes: [`Nothing is prefilled from robots.txt. ${error.message}`] };
+  } finally {
+    await gate.close();
+  }
+}
