@@ -1,6 +1,6 @@
-import type { Graph, PageType, Selector } from './graph.js';
+import type { Graph, PageType, Refining, Selector, ValueSelector } from './graph.js';
 
-type Column = { readonly name: string; readonly required?: boolean };
+type Column = Pick<Refining, 'name' | 'required' | 'date'>;
 
 /** Every column that a record can have: those that lists and links pass on, then those of the pages they lead to. */
 export function columnsOf(graph: Graph): string[] {
@@ -16,10 +16,26 @@ export function columnsOf(graph: Graph): string[] {
 }
 
 /** The columns that say when a page was fetched, and so differ in every run. */
-export function timeColumns({ pages }: Graph): string[] {
-  const all = Object.values(pages).flatMap((type) => leaves(type.selectors));
-  const values = all.filter((leaf) => leaf.kind === 'value');
-  return namesOf(values.filter(({ read }) => read.from === 'response' && read.part === 'time'));
+export function timeColumns(graph: Graph): string[] {
+  return namesOf(valuesIn(graph).filter(({ read }) => read.from === 'response' && read.part === 'time'));
+}
+
+/** The columns that hold ISO 8601 dates. */
+export function dateColumns(graph: Graph): string[] {
+  const all = Object.values(graph.pages).flatMap((type) => columns(type.selectors));
+  return [...new Set([...namesOf(all.filter((column) => column.date)), ...timeColumns(graph)])];
+}
+
+function valuesIn({ pages }: Graph): ValueSelector[] {
+  return Object.values(pages).flatMap((type) => leaves(type.selectors).filter((leaf) => leaf.kind === 'value'));
+}
+
+/** Every selector, with those inside it and its fallbacks, in the order written. */
+export function allSelectors(selectors: readonly Selector[]): Selector[] {
+  return selectors.flatMap((selector) => {
+    if (selector.kind === 'element') return [selector, ...allSelectors(selector.children)];
+    return selector.kind === 'value' ? [selector, ...(selector.fallbacks ?? [])] : selector;
+  });
 }
 
 export function requiredFields(type: PageType): string[] {

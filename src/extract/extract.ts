@@ -1,12 +1,14 @@
-import { ownColumns } from './columns.js';
+import { allSelectors, ownColumns } from './columns.js';
 import { selectAll, selectOne } from './css.js';
 import { directivesOf } from './directives.js';
 import type { Page, PageSource } from './document.js';
 import type { Extraction, PageType, Row, Task, Value } from './graph.js';
 import { meter } from './limits.js';
 import { linkTarget } from './links.js';
-import { type Notation, notationOf } from './number.js';
-import { type Draft, RowReader } from './rows.js';
+import { hasMarker, isEmptyPage } from './rows/markers.js';
+import { matchCounts } from './rows/match-counts.js';
+import { type AnyPage, Matcher } from './rows/matcher.js';
+import { type Content, type Draft, RowReader } from './rows/reader.js';
 import { textOf } from './text.js';
 
 const ENABLED = ':scope:not([disabled], [aria-disabled=true], .disabled, .disabled *)';
@@ -17,23 +19,30 @@ export interface ExtractOptions {
   readonly headers: PageSource['headers'];
   /** When the site sent the page, in milliseconds since 1970. Default: now. */
   readonly fetchedAt?: number;
+  /** Looks past a field's first match, so that `matches` says how many there are. */
+  readonly countsAll?: boolean;
 }
 
 /** @throws `INVALID_SELECTOR`, `INVALID_REGEX`, `REGEX_TIMEOUT`, `PAGE_TOO_LARGE` */
-export function extractPage(page: Page, type: PageType, task: Task, { token, headers }: ExtractOptions): Extraction {
-  const has = (css: string | undefined) => (css === undefined ? null : selectOne(css, page.root) !== null);
-  const empty = has(type.empty);
+export function extractPage(page: AnyPage, type: PageType, task: Task, options: ExtractOptions): Extraction {
+  const { token, headers, fetchedAt = Date.now(), countsAll = false } = options;
+  const marker = hasMarker(page, type);
+  const empty = isEmptyPage(page, type);
   const directives = directivesOf(page, headers['x-robots-tag'], token);
-  const reader = new RowReader(page);
-  const drafts = reader.rows(type.selectors, page.root);
-  const flags = reader.cells.refine(pageNotation(page, headers));
+  const matcher = new Matcher(page, countsAll);
+  const reader = new RowReader(page, matcher, { headers, fetchedAt });
+  const drafts = reader.rows(page.defect ? [] : type.selectors, page.root);
+  reader.cells.refine(localeOf(page, headers), fetchedAt);
 
   const count = meter(page.url);
   const records: Row[] = [];
   const links: Extraction['links'][number][] = [];
   const sitemaps: Extraction['sitemaps'][number][] = [];
   const rows = drafts.map((draft) => ({ own: ownRow(draft), leadsTo: draft.leadsTo }));
-  const kept = rows.filter(({ own, leadsTo }) => leadsTo || Object.values(own).some(isFilled));
+  const data = dataColumns(type);
+  const kept = rows.filter(
+    ({ own, leadsTo }) => leadsTo || data.some((name) => Object.hasOwn(own, name) && isFilled(own[name])),
+  );
   for (const { own, leadsTo } of kept) {
     const row = count({ ...task.inherited, ...own });
     if (!leadsTo) records.push(row);
@@ -41,24 +50,29 @@ export function extractPage(page: Page, type: PageType, task: Task, { token, hea
     else sitemaps.push({ sitemap: leadsTo.sitemap, page: leadsTo.page, inherited: row });
   }
   if (type.selectors.length === 0 && Object.values(task.inherited).some(isFilled)) records.push(task.inherited);
-  for (const next of reader.nextPages) {
-    // Every row holds the page's single values.
-    const passed = Object.entries(rows[0]?.own ?? {}).filter(([name]) => next.passes.includes(name));
-    const inherited = count({ ...task.inherited, ...Object.fromEntries(passed) });
-    links.push({ url: next.url, page: next.page ?? task.page, inherited, kind: 'next', pagination: true });
+  const siteLinks = new Set<string>();
+  for (const { url, selector } of reader.onward) {
+    const { page: next = task.page, passes = [], match } = selector;
+    if (match === undefined) {
+      // Every row holds the page's single values.
+      const passed = Object.entries(rows[0]?.own ?? {}).filter(([name]) => passes.includes(name));
+      const inherited = count({ ...task.inherited, ...Object.fromEntries(passed) });
+      links.push({ url, page: next, inherited, kind: 'next', pagination: true });
+    } else if (siteLinks.size < siteLinks.add(`${next} ${url}`).size)
+      links.push({ url, page: next, inherited: {}, kind: 'site', pagination: false });
   }
   // A blank row among good ones is a spacer or a heading. A page with nothing else is a page that failed to fill.
   const counted = empty ? [] : (kept.length > 0 ? kept : rows).map(({ own }) => own);
   return {
-    marker: has(type.marker),
+    marker,
     empty,
     records: empty ? [] : records,
     links: directives.includes('nofollow') || directives.includes('none') ? [] : links,
     sitemaps,
     fill: Object.fromEntries(ownColumns(type.selectors).map((name) => [name, fillOf(name, counted)])),
-    flags: empty ? [] : [...flags, ...unclicked(page, type, task)],
+    flags: empty ? [] : [...reader.cells.flags(), ...unclicked(page, type, task)],
     directives,
-    matches: [],
+    matches: matchCounts(type, { marker, empty }, matcher.counts),
   };
 }
 
@@ -78,12 +92,27 @@ function unclicked(page: Page, { selectors }: PageType, task: Task): Extraction[
 
 /** `fromEntries` and spreading define properties, so a column may be called `__proto__`. */
 function ownRow({ entries }: Draft): Row {
-  return Object.fromEntries(
-    entries.map(([name, content]) => [
-      name,
-      'value' in content ? content.value : content.map((cell) => cell.value).filter((value) => value !== null),
-    ]),
+  return Object.fromEntries(entries.map(([name, ...choices]) => [name, firstFilled(choices)]));
+}
+
+function firstFilled(choices: readonly Content[]): Value {
+  const values = choices.map((content) =>
+    'value' in content ? content.value : content.map((cell) => cell.value).filter((value) => value !== null),
   );
+  const chosen = values.length > 1 ? values.findIndex(isFilled) : -1;
+  // What another choice could not read is no loss.
+  if (chosen >= 0) for (const cell of choices.toSpliced(chosen, 1).flat()) cell.flag &&= undefined;
+  return values[Math.max(chosen, 0)] ?? null;
+}
+
+/** Every page has a URL and a time, so those make a record only where nothing else is asked for. */
+function dataColumns({ selectors }: PageType): string[] {
+  const columns = ownColumns(selectors);
+  const given = allSelectors(selectors).flatMap((each) =>
+    each.kind === 'value' && each.read.from === 'response' ? each.name : [],
+  );
+  const found = columns.filter((name) => !given.includes(name));
+  return found.length > 0 ? found : columns;
 }
 
 function isFilled(value: Value | undefined): boolean {
@@ -95,7 +124,8 @@ function fillOf(name: string, rows: readonly Row[]): { filled: number; total: nu
   return { filled: holders.filter((row) => isFilled(row[name])).length, total: holders.length };
 }
 
-function pageNotation(page: Page, headers: PageSource['headers']): Notation | null {
-  const meta = page.metas.find(({ attribs }) => attribs['http-equiv']?.toLowerCase() === 'content-language');
-  return notationOf(selectOne('html', page.root)?.attribs.lang || meta?.attribs.content || headers['content-language']);
+function localeOf({ root, metas, format }: AnyPage, headers: PageSource['headers']): string | undefined {
+  const meta = metas.find(({ attribs }) => attribs['http-equiv']?.toLowerCase() === 'content-language');
+  const declared = selectOne(format === 'xml' ? '*' : 'html', root)?.attribs[format === 'xml' ? 'xml:lang' : 'lang'];
+  return declared || meta?.attribs.content || headers['content-language'];
 }

@@ -23,9 +23,9 @@ export interface SitemapSource {
 }
 
 export interface PageType {
-  /** CSS that a right page has. */
+  /** What a right page has: CSS or, if it starts with `$`, a JSONPath. */
   readonly marker?: string;
-  /** CSS that a legitimately empty page has. */
+  /** The same, for a legitimately empty page. */
   readonly empty?: string;
   readonly selectors: readonly Selector[];
   /** What the browser does before the page is read, in order. Even an empty list means that it needs a browser. */
@@ -63,28 +63,61 @@ export interface Interaction {
  */
 export type Selector = ValueSelector | ElementSelector | TableSelector | LinkSelector | SitemapSelector;
 
-interface Matching {
-  /** Null is the parent's own element. */
+export type Extractor = 'product' | 'article' | 'list';
+
+export interface Matching {
+  /** Null is the parent's own match. Inside a JSON match, it searches the HTML that the string holds. */
   readonly css: string | null;
+  /** Matches inside the JSON of what `css` matched: an element's, a JSON match, or the response. */
+  readonly json?: {
+    readonly path: string;
+    /** An element's JSON is here, and not in its text. */
+    readonly attribute?: string;
+    /** Only what a script assigns to this name. */
+    readonly variable?: string;
+  };
+  /** `json` looks in what this extractor finds on the page. */
+  readonly extract?: Extractor;
   readonly multiple?: boolean;
 }
 
-export interface ValueSelector extends Matching {
-  readonly kind: 'value';
+/** What is done to a value, wherever it is found. */
+export interface Refining {
   readonly name: string;
-  /** `url` is an attribute made absolute. `json-ld` takes a path such as `Product.offers.price`, and ignores `css`. */
-  readonly read:
-    | { readonly from: 'text' | 'html' }
-    | { readonly from: 'attribute' | 'url'; readonly attribute: string }
-    | { readonly from: 'json-ld'; readonly path: string }
-    | { readonly from: 'response'; readonly part: 'url' | 'time' };
+  /** Leaves out the text of the element's children. */
+  readonly own?: boolean;
+  /** Leaves out what `hidden` or an inline style hides. */
+  readonly visible?: boolean;
+  /** Leaves out what this CSS matches inside the element. */
+  readonly without?: string;
   /** Keeps the match's `group`, where 0 is the whole match. Without one: the first group if there is one, else all. */
-  readonly regex?: { readonly source: string; readonly group?: number };
+  readonly regex?: { readonly source: string; readonly group?: number; readonly flags?: string };
   /** Reads a number by this locale or, with null, by the page's. */
   readonly number?: { readonly locale: string | null };
+  /** The same, for a date. */
+  readonly date?: { readonly locale: string | null };
+  readonly required?: boolean;
+}
+
+export interface ValueSelector extends Matching, Refining {
+  readonly kind: 'value';
+  /**
+   * `url` is an attribute made absolute. `json-ld` and `microdata` take a path such as `Product.offers.price`, and ignore
+   * `css`. A JSON match is read as it is.
+   */
+  readonly read:
+    | { readonly from: 'text' | 'html' | 'image' }
+    | { readonly from: 'attribute' | 'url'; readonly attribute: string }
+    | { readonly from: 'json-ld' | 'microdata'; readonly path: string }
+    | { readonly from: 'response'; readonly part: 'url' | 'time' };
+  /** What to make of it. Markdown is made from HTML: an element, or a string that holds some. */
+  readonly as?: 'text' | 'url' | 'markdown';
+  /** The value is HTML in a string, and its text is wanted. */
+  readonly stripTags?: boolean;
   /** All matches in one cell: as values or, in Web Scraper's way, as `{ name: text, "name-attribute": value }`. */
   readonly list?: 'values' | { readonly attribute: string | null };
-  readonly required?: boolean;
+  /** Tried in turn, where this one gives no value. */
+  readonly fallbacks?: readonly ValueSelector[];
 }
 
 /** A wrapper, whose children search inside each match. */
@@ -98,10 +131,14 @@ export interface TableSelector extends Matching {
   readonly kind: 'table';
   readonly headerRow?: string;
   readonly dataRows?: string;
-  /** Found by their header's text. */
-  readonly columns: readonly (Pick<ValueSelector, 'name' | 'regex' | 'number' | 'required'> & {
-    readonly header: string;
-  })[];
+  readonly columns: readonly TableColumn[];
+}
+
+/** Found by its header's text, under that of a `parent` if one is named, or by its `position` from 1. */
+export interface TableColumn extends Refining {
+  readonly header?: string;
+  readonly parent?: string;
+  readonly position?: number;
 }
 
 export interface LinkSelector extends Matching {
@@ -112,6 +149,12 @@ export interface LinkSelector extends Matching {
   readonly page?: string;
   /** Where the URL is. Default `href`; `auto` tries the others in turn. */
   readonly source?: 'href' | 'attributes' | 'script' | 'text' | 'auto';
+  /** The match is a cursor, and the URL is the page's own with this query parameter set to it. */
+  readonly param?: string;
+  /** The URL is in the Link header, under this relation. */
+  readonly linkHeader?: string;
+  /** Only URLs that fit this robots.txt pattern are followed, as `site` links. */
+  readonly match?: string;
   /** More of the same: this page still writes its rows, and the next inherits what this one did. */
   readonly pagination?: boolean;
   /** This page's single columns that the next page inherits too. */
@@ -146,7 +189,7 @@ export interface SelectorMatches {
   readonly role: 'marker' | 'empty' | 'field' | 'each' | 'table' | 'follow';
   /** A field's name, or the page type that a link leads to. */
   readonly name: string | null;
-  /** Over all the elements that it was tried in. A selector that takes only its first match counts one in each. */
+  /** Over all the places where it was tried. Without `countsAll`, one that takes only its first match stops there. */
   readonly count: number;
 }
 

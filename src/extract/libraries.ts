@@ -1,4 +1,33 @@
-import type { PageType } from './graph.js';
+import { allSelectors } from './columns.js';
+import type { Page } from './document.js';
+import { isJsonPath } from './formats/json-path.js';
+import type { Extractor, PageType, Value } from './graph.js';
+import { json5, jsonP3, mdream } from './on-demand.js';
+
+type Extract = (page: Page) => object;
+
+const LOADERS: Record<Extractor, () => Promise<Extract>> = {
+  product: async () => (await import('./auto/product/product.js')).productOn,
+  article: async () => (await import('./auto/article/article.js')).articleOn,
+  list: async () => (await import('./auto/list/list.js')).listOn,
+};
+const extractors = new Map<Extractor, Extract>();
 
 /** Loads what reading these types of page takes, so that the reading itself is synchronous and its time limit is its own. */
-export async function prepareReading(_types: readonly PageType[]): Promise<void> {}
+export async function prepareReading(types: readonly PageType[]): Promise<void> {
+  if (types.some(({ marker, empty }) => isJsonPath(marker) || isJsonPath(empty))) jsonP3();
+  for (const selector of allSelectors(types.flatMap(({ selectors }) => selectors))) {
+    if (selector.kind === 'sitemap') continue;
+    const { json, css, extract } = selector;
+    if (json) jsonP3();
+    if (json && css !== null) json5();
+    if (extract === 'article' || (selector.kind === 'value' && selector.as === 'markdown')) mdream();
+    if (extract && !extractors.has(extract)) extractors.set(extract, await LOADERS[extract]());
+  }
+}
+
+export function runExtractor(name: Extractor, page: Page): Value {
+  const extract = extractors.get(name);
+  if (!extract) throw new Error(`prepareReading has not loaded the ${name} extractor.`);
+  return extract(page) as Value;
+}

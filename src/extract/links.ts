@@ -2,10 +2,11 @@ import type { Element } from 'domhandler';
 import { dropLogin } from '../logins.js';
 import { pageAddress } from '../page-address.js';
 import { parseUrl } from '../parse-url.js';
+import type { Page } from './document.js';
 import type { LinkSelector } from './graph.js';
 import { textOf } from './text.js';
 
-const URL_LIKE = /^(?:https?:\/\/|\.{0,2}\/|\?)\S*$|^[\w/-]+\.(?:html?|php|aspx?|jsp)(?:\?\S*)?$/i;
+export const URL_LIKE = /^(?:https?:\/\/|\.{0,2}\/|\?)\S*$|^[\w/-]+\.(?:html?|php|aspx?|jsp)(?:\?\S*)?$/i;
 
 const SOURCES = {
   href: ({ attribs }: Element) => [attribs.href],
@@ -21,11 +22,13 @@ const SOURCES = {
 };
 
 /** Where a link leads, as an absolute URL of any scheme but `javascript:`. */
-export function linkTarget(element: Element, source: LinkSelector['source'] = 'href', base: string): URL | null {
+export function linkTarget(element: Element, source: LinkSelector['source'] = 'href', base: Page | string): URL | null {
+  const resolve = (reference: string | undefined) =>
+    typeof base === 'string' ? absolute(reference, base) : urlOn(base, element, reference);
   for (const read of source === 'auto' ? Object.values(SOURCES) : [SOURCES[source]]) {
     for (const candidate of read(element)) {
       // A bare # is the mark of a link that a script handles.
-      const url = candidate?.trim() === '#' ? null : absolute(candidate, base);
+      const url = candidate?.trim() === '#' ? null : resolve(candidate);
       if (url && url.protocol !== 'javascript:') return url;
     }
   }
@@ -35,6 +38,12 @@ export function linkTarget(element: Element, source: LinkSelector['source'] = 'h
 /** Without any login, which must not reach a record. */
 export function absolute(reference: string | undefined, base: string): URL | null {
   const url = reference?.trim() ? parseUrl(reference, base) : null;
+  return url && dropLogin(url);
+}
+
+/** As `absolute`, for a reference that `element` holds. */
+export function urlOn(page: Page, element: Element, reference: string | undefined): URL | null {
+  const url = reference?.trim() ? page.resolve(reference, element) : null;
   return url && dropLogin(url);
 }
 

@@ -1,7 +1,10 @@
 import { quote } from '../errors.js';
-import type { Graph, Interaction, Selector, ValueSelector } from '../extract/graph.js';
+import type { Extractor, Graph, Interaction, Selector } from '../extract/graph.js';
+import { compileExtract } from './compile-extract.js';
+import { type Context, compileColumn, compileField, matchingOf } from './compile-field.js';
+import { compileFollow } from './compile-follow.js';
 import { watching } from './interactions.js';
-import type { ColumnEntry, Contents, FieldEntry, InteractionEntry } from './page-schema.js';
+import type { Contents, InteractionEntry } from './page-schema.js';
 import type { ProjectFile } from './schema.js';
 
 export type Path = readonly (string | number)[];
@@ -16,62 +19,53 @@ export function unknownPage(page: string, pages: object): string | null {
 
 /** Turns `pages` into the selector graph's page types. */
 export function compilePages({ pages = {}, locale, driver }: ProjectFile, report: Report): Graph['pages'] {
-  function checkPage(page: string, path: Path): void {
-    const problem = unknownPage(page, pages);
-    if (problem) report([...path, 'page'], problem);
-  }
-
-  function reading(entry: FieldEntry | ColumnEntry, path: Path): Pick<ValueSelector, 'regex' | 'number' | 'required'> {
-    if (entry.locale && entry.type !== 'number') {
-      report([...path, 'locale'], 'Only a number has a locale. Add "type: number", or remove this.');
-    }
-    return {
-      ...(entry.regex !== undefined && { regex: { source: entry.regex } }),
-      ...(entry.type === 'number' && { number: { locale: entry.locale ?? locale ?? null } }),
-      ...(entry.required && { required: true }),
-    };
-  }
-
-  function selectorsOf(contents: Contents, own: string, path: Path): Selector[] {
-    const isPage = path.length === 2;
-    const fields = Object.entries(contents.fields ?? {}).map(([name, written]): Selector => {
-      const entry = typeof written === 'string' ? { css: written } : written;
-      const at = [...path, 'fields', name];
-      const problem = fieldProblem(entry, isPage);
-      if (problem) report(at, problem);
-      const list = entry.multiple && { list: 'values' as const };
-      return { kind: 'value', name, css: entry.css ?? null, read: readOf(entry), ...reading(entry, at), ...list };
+  function selectorsOf(
+    contents: Contents & { extract?: Extractor | undefined },
+    own: string,
+    path: Path,
+    inside: Context['inside'],
+  ): Selector[] {
+    const { extract, fields: written = {}, follow = [] } = contents;
+    const contextAt = (...at: Path): Context => ({
+      locale,
+      inside,
+      complain: (message, ...below) => report([...path, ...at, ...below], message),
     });
-    const elements = (contents.each ?? []).map(({ css, limit, ...inner }, index): Selector => {
-      const at = [...path, 'each', index];
-      const children = selectorsOf(inner, own, at);
-      if (children.length === 0)
-        report(at, 'Nothing is read from this element. Add "fields" or "follow" beside its css.');
-      return { kind: 'element', css, multiple: true, children, ...(limit && { limit }) };
+    const links = follow.map((entry, index) => {
+      const context = contextAt('follow', index);
+      const problem = unknownPage(entry.page, pages);
+      if (problem) context.complain(problem, 'page');
+      if (entry.list && extract !== 'list') context.complain('Add "extract: list" to this page type.', 'list');
+      return compileFollow(entry, own, context);
+    });
+    const itemLinks = links.filter((_, index) => follow[index]?.list === 'items');
+    const { selectors: extracted, rest } = extract
+      ? compileExtract(extract, written, itemLinks, (name) => contextAt('fields', name))
+      : { selectors: [], rest: written };
+    const fields = Object.entries(rest).map(([name, entry]) => compileField(name, entry, contextAt('fields', name)));
+    const elements = (contents.each ?? []).map(({ limit, ...entry }, index): Selector => {
+      const { complain } = contextAt('each', index);
+      const children = selectorsOf(entry, own, [...path, 'each', index], entry.json ? 'json' : 'element');
+      if (!entry.css && !entry.json) complain('Add "css" or "json", to say what is repeated.');
+      else if (entry.attribute && !entry.json)
+        complain('Here "attribute" says where JSON is. Add "json", or remove it.');
+      else if (children.length === 0) complain('Nothing is read from this element. Add "fields" or "follow" to it.');
+      return { kind: 'element', ...matchingOf(entry, complain), multiple: true, children, ...(limit && { limit }) };
     });
     const tables = (contents.tables ?? []).map(({ css, headerRow, dataRows, ...table }, index): Selector => {
-      const at = [...path, 'tables', index, 'columns'];
-      const columns = Object.entries(table.columns).map(([name, written]) => {
-        const entry = typeof written === 'string' ? { header: written } : written;
-        return { name, header: entry.header, ...reading(entry, [...at, name]) };
-      });
-      if (columns.length === 0) report(at, 'Name at least one column, as in "price: Unit price".');
+      const at = ['tables', index, 'columns'];
+      const columns = Object.entries(table.columns).map(([name, entry]) =>
+        compileColumn(name, entry, contextAt(...at, name)),
+      );
+      if (columns.length === 0) contextAt(...at).complain('Name at least one column, as in "price: Unit price".');
       const rows = { ...(headerRow && { headerRow }), ...(dataRows && { dataRows }) };
       return { kind: 'table', css, multiple: true, columns, ...rows };
     });
-    const links = (contents.follow ?? []).map(
-      ({ css = null, page, from, pagination = page === own }, index): Selector => {
-        const at = [...path, 'follow', index];
-        checkPage(page, at);
-        if (isPage && css === null) report(at, 'Add "css", to say which links to follow.');
-        return { kind: 'link', css, multiple: true, page, pagination, ...(from && { source: from }) };
-      },
-    );
-    return [...fields, ...elements, ...tables, ...links];
+    return [...extracted, ...fields, ...elements, ...tables, ...links.filter((link) => !itemLinks.includes(link))];
   }
 
   const types = Object.entries(pages).map(([name, { marker, empty, interactions: entries = [], ...contents }]) => {
-    const selectors = selectorsOf(contents, name, ['pages', name]);
+    const selectors = selectorsOf(contents, name, ['pages', name], null);
     const at = ['pages', name, 'interactions'];
     if (entries.length > 0 && driver === 'fast') {
       report(at, 'Interactions need a browser, and the fast driver has none. Set "driver: fulljs", or remove them.');
@@ -97,22 +91,4 @@ function interactionsIn({ clickMore, clickPages, scroll, max }: InteractionEntry
     ['scroll', scroll],
   ] as const;
   return given.flatMap(([kind, css]) => (css === undefined ? [] : { kind, css: css === true ? null : css, max }));
-}
-
-function fieldProblem({ css, attribute, jsonLd, type }: FieldEntry, isPage: boolean): string | null {
-  if (jsonLd) {
-    const isMixed = css || attribute || type === 'html' || type === 'url';
-    return isMixed
-      ? '"jsonLd" reads no element, so it takes no css, attribute, or type html or url. Remove one.'
-      : null;
-  }
-  if (attribute && type === 'html') return 'An attribute has no HTML. Remove "attribute" or "type".';
-  return isPage && !css ? 'Add "css" or "jsonLd", to say where the value is.' : null;
-}
-
-function readOf({ attribute, jsonLd, type }: FieldEntry): ValueSelector['read'] {
-  if (jsonLd) return { from: 'json-ld', path: jsonLd };
-  if (type === 'url') return { from: 'url', attribute: attribute ?? 'href' };
-  if (!attribute) return { from: type === 'html' ? 'html' : 'text' };
-  return { from: !type && /^(src|href)$/i.test(attribute) ? 'url' : 'attribute', attribute };
 }

@@ -4,7 +4,7 @@ import { quote } from '../errors.js';
 import { savedText } from '../saved-text.js';
 import { type Mistake, YamlError } from '../yaml/mistakes.js';
 
-const SELECTORS = ['css', 'marker', 'empty', 'regex', 'header', 'headerRow', 'dataRows'];
+const SELECTORS = ['css', 'marker', 'empty', 'regex', 'header', 'headerRow', 'dataRows', 'without', 'first', 'parent'];
 const SHORTHANDS = ['fields', 'columns'];
 const PROSE = ['name', 'purpose', 'basis', 'note', 'alternatives', 'by'];
 

@@ -1,30 +1,10 @@
 import { z } from 'zod';
+import { column, type FieldEntry, fields, place, selector } from './field-schema.js';
 import { DEFAULT_REPEATS, MAX_REPEATS } from './interactions.js';
-import { css, locale, regex, text, whole } from './values.js';
+import { css, normalisedPattern, text, whole } from './values.js';
 
 export const pageName = text.describe('A page type: one of the keys under "pages".');
-const ownCss = css.optional().describe('A CSS selector. Inside "each", leave it out to mean the element itself.');
-
-const reading = {
-  locale: locale.optional().describe("How a number is written, such as de. Default: the project's, else the page's."),
-  regex: regex.optional().describe('Keeps the first group of the first match or, with no group, the whole match.'),
-  required: z.boolean().optional().describe('Whether a right record has this value.'),
-};
-
-const field = z.strictObject({
-  css: ownCss,
-  attribute: text.optional().describe('Reads this attribute, not the text. src and href are made absolute.'),
-  jsonLd: text.optional().describe("A path in the page's JSON-LD, such as Product.offers.price, in place of css."),
-  type: z.enum(['text', 'html', 'number', 'url']).optional(),
-  multiple: z.boolean().optional().describe('Keeps every match, as a list.'),
-  ...reading,
-});
-
-const column = z.strictObject({
-  header: text.describe("The text of the column's header."),
-  type: z.enum(['text', 'number']).optional(),
-  ...reading,
-});
+const jsonPlace = { ...place, attribute: text.optional().describe('With json: the attribute that holds it.') };
 
 const table = z.strictObject({
   css: css.describe('The table or tables.'),
@@ -34,7 +14,11 @@ const table = z.strictObject({
 });
 
 const follow = z.strictObject({
-  css: ownCss,
+  ...jsonPlace,
+  match: normalisedPattern.optional().describe('Every link whose URL fits this robots.txt pattern, such as "/docs/*".'),
+  linkHeader: text.optional().describe("A relation in the response's Link header, such as next."),
+  list: z.enum(['items', 'next']).optional().describe('With "extract: list": its items, or its next page.'),
+  param: text.optional().describe("The match is a cursor, to put in this parameter of the page's own URL."),
   page: pageName,
   pagination: z.boolean().optional().describe("More of the same list. Default: true for the page's own type."),
   from: z.enum(['href', 'attributes', 'script', 'text', 'auto']).optional().describe('Where the URL is.'),
@@ -51,21 +35,21 @@ const interaction = z.strictObject({
 });
 
 export type InteractionEntry = z.output<typeof interaction>;
-export type FieldEntry = z.output<typeof field>;
-export type ColumnEntry = z.output<typeof column>;
+export type FollowEntry = z.output<typeof follow>;
+type Repeated = Contents & z.output<z.ZodObject<typeof jsonPlace>> & { limit?: number | undefined };
 
 /** What a page and a repeated element both hold. */
 export interface Contents {
   fields?: Record<string, string | FieldEntry> | undefined;
-  follow?: z.output<typeof follow>[] | undefined;
+  follow?: FollowEntry[] | undefined;
   tables?: z.output<typeof table>[] | undefined;
-  each?: (Contents & { css: string; limit?: number | undefined })[] | undefined;
+  each?: Repeated[] | undefined;
 }
 
-const repeated: z.ZodType<NonNullable<Contents['each']>[number]> = z
+const repeated: z.ZodType<Repeated> = z
   .lazy(() =>
     z.strictObject({
-      css: css.describe('The repeated element. Each match is a record.'),
+      ...jsonPlace,
       limit: whole(1, 1_000_000).optional().describe('Reads only the first so many matches.'),
       ...contents,
     }),
@@ -73,21 +57,18 @@ const repeated: z.ZodType<NonNullable<Contents['each']>[number]> = z
   .meta({ id: 'repeatedElement' });
 
 const contents = {
-  fields: z
-    .record(z.string(), z.union([css, field], 'Give a CSS selector, or keys such as "css".'))
-    .meta({ id: 'fields' })
-    .optional()
-    .describe('Each is a key of an exported record.'),
+  fields: fields.optional().describe('Each is a key of an exported record.'),
   follow: z.array(follow).meta({ id: 'follow' }).optional().describe('Links to open. Every match is followed.'),
   tables: z.array(table).meta({ id: 'tables' }).optional().describe('Each data row is a record.'),
-  each: z.array(repeated).optional().describe('Repeated elements, with fields and links of their own.'),
+  each: z.array(repeated).optional().describe('Each match is a record, with fields and links of its own.'),
 };
 
 export const pages = z.record(
   z.string(),
   z.strictObject({
-    marker: css.optional().describe('CSS that a right page has.'),
-    empty: css.optional().describe('CSS that a legitimately empty page has.'),
+    marker: selector.optional().describe('CSS or a JSONPath that a right page has.'),
+    empty: selector.optional().describe('CSS or a JSONPath that a legitimately empty page has.'),
+    extract: z.enum(['product', 'article', 'list']).optional().describe('Finds these fields with no selectors.'),
     interactions: z.array(interaction).optional().describe('With fulljs, what to do before reading, in order.'),
     ...contents,
   }),

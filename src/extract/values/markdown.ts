@@ -2,7 +2,7 @@ import render from 'dom-serializer';
 import { type ChildNode, Element, Text } from 'domhandler';
 import { selectOne } from '../css.js';
 import type { Page } from '../document.js';
-import { absolute } from '../links.js';
+import { urlOn } from '../links.js';
 import { mdream } from '../on-demand.js';
 import { rawTextOf, textOf } from '../text.js';
 import { imageOf } from './image.js';
@@ -15,7 +15,7 @@ const LANGUAGE = /(?:^|\s)(?:language|lang|highlight(?:-source)?)-([\w+#]+)/;
 
 /** An element as Markdown, with absolute links and without the elements below it that `isLeftOut` names. */
 export function markdownOf(element: Element, page: Page, isLeftOut?: (inner: Element) => boolean): string | null {
-  const resolve = (reference: string | undefined) => absolute(reference, page.baseOf(element));
+  const resolve = (reference: string | undefined) => urlOn(page, element, reference);
 
   function replace(inner: Element): ChildNode[] | undefined {
     const { name, attribs } = inner;

@@ -3,7 +3,7 @@ import type { Page } from '../document.js';
 import type { Row, Value } from '../graph.js';
 import { objectsIn } from '../json-ld.js';
 import { meter } from '../limits.js';
-import { absolute } from '../links.js';
+import { urlOn } from '../links.js';
 import { textOf } from '../text.js';
 import { eachElement, isElement } from '../walk.js';
 
@@ -69,5 +69,5 @@ function propertyOf(element: Element, page: Page): string | null {
   const link = URL_IN.get(name);
   // A link that is marked as a name means its text.
   if (!link || (name === 'a' && attribs.itemprop === 'name')) return textOf(element);
-  return absolute(attribs[link], page.baseOf(element))?.href ?? null;
+  return urlOn(page, element, attribs[link])?.href ?? null;
 }

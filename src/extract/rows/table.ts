@@ -1,26 +1,17 @@
 import type { Element } from 'domhandler';
-import { selectAll, selectOne } from './css.js';
-import type { TableSelector } from './graph.js';
-import { textOf } from './text.js';
-import { childElements } from './walk.js';
+import { selectAll } from '../css.js';
+import type { TableColumn, TableSelector } from '../graph.js';
+import { textOf } from '../text.js';
+import { childElements } from '../walk.js';
 
 const MAX_COLUMNS = 1000;
 
 /** For each data row, the cell under each of the selector's columns. */
 export function tableRows(table: Element, selector: TableSelector): (Element | undefined)[][] {
   const own = selectAll('> tr, > * > tr', table);
-  const head = selectAll('> thead > tr', table);
-  const named = selector.headerRow ? selectOne(selector.headerRow, table) : undefined;
-  const top = head.length > 0 ? head.toReversed() : [own.find((row) => selectOne('> th', row)) ?? own[0]];
-  const headerRows = named === undefined ? top : [named];
-  const headers = eachRow(
-    headerRows.filter((row) => row !== undefined && row !== null),
-    own,
-    (cells) => cells.map((cell) => fold(textOf(cell) ?? '')),
-  );
-  const places = selector.columns.map(
-    ({ header }) => headers.map((texts) => texts.indexOf(fold(header))).find((at) => at >= 0) ?? -1,
-  );
+  const headerRows = headerRowsOf(table, own, selector);
+  const headers = eachRow(headerRows, own, (cells) => Array.from(cells, (cell) => fold((cell && textOf(cell)) ?? '')));
+  const places = selector.columns.map((column) => placeOf(column, headers));
   const data = selector.dataRows
     ? selectAll(selector.dataRows, table)
     : selectAll('> tr:has(> td), > tbody > tr:has(> td)', table);
@@ -30,6 +21,34 @@ export function tableRows(table: Element, selector: TableSelector): (Element | u
     own,
     (cells) => places.map((at) => cells[at]),
   );
+}
+
+/** From the top down. */
+function headerRowsOf(table: Element, own: readonly Element[], { headerRow, columns }: TableSelector): Element[] {
+  if (headerRow) return selectAll(headerRow, table, columns.some(({ parent }) => parent) ? undefined : 1);
+  const head = selectAll('> thead > tr', table);
+  if (head.length > 0) return head;
+  const first = Math.max(
+    0,
+    own.findIndex((row) => childElements(row, 'th').length > 0),
+  );
+  // Columns by position need no header, so a first row that may be data is data.
+  const start = columns.some(({ header }) => header !== undefined) ? first + 1 : first;
+  const end = own.findIndex((row, at) => at >= start && !isAllHeaders(row));
+  return own.slice(first, end < 0 ? undefined : end);
+}
+
+const isAllHeaders = (row: Element): boolean =>
+  childElements(row, 'th').length > 0 && childElements(row, 'td').every((cell) => textOf(cell) === null);
+
+/** The lowest row of headers that names it decides. */
+function placeOf({ header, parent, position }: TableColumn, headers: readonly string[][]): number {
+  if (header === undefined) return (position ?? 0) - 1;
+  const [own, over] = [fold(header), parent && fold(parent)];
+  const places = headers.map((texts, y) =>
+    texts.findIndex((text, x) => text === own && (!over || headers.slice(0, y).some((above) => above[x] === over))),
+  );
+  return places.findLast((x) => x >= 0) ?? -1;
 }
 
 /** Reads the cells of each wanted row. No grid is kept: with spans, it can be a thousand times the table's size. */

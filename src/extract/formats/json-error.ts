@@ -1,0 +1,31 @@
+import type { Value } from '../graph.js';
+import { isObject } from './json.js';
+
+/** The keys of which APIs make their error messages, without case or separators. */
+const ABOUT_AN_ERROR =
+  /^(?:err(?:or)?\w*|message|msg|code|status\w*|success|ok|detail|details|title|type|instance|reason|description|timestamp|path|(?:request|trace)id|documentationurl|retryafter|extensions|jsonrpc|meta)$/;
+
+/**
+ * Whether a response says that it failed, and holds nothing else. Its `title` or `message` could pass for a record's.
+ * A record that merely has an `error` among other values is data.
+ */
+export function isErrorMessage(json: Value, contentType: string): boolean {
+  if (/^application\/problem\+json/i.test(contentType)) return true;
+  if (!isObject(json)) return false;
+  // WordPress keeps the status under `data`.
+  const isWordPress = isObject(json.data) && typeof json.code === 'string' && Number(json.data.status) >= 400;
+  const entries = Object.entries(json)
+    .filter(([, value]) => hasContent(value))
+    .map(([key]) => key.toLowerCase().replace(/[-_]/g, ''));
+  const status = json.status ?? json.statusCode ?? json.code;
+  const hasFailed =
+    entries.some((key) => key.startsWith('err')) ||
+    json.success === false ||
+    json.ok === false ||
+    /^(?:error|fail(?:ed|ure)?|[45]\d\d)$/i.test(String(typeof status === 'object' ? '' : status));
+  return isWordPress || (hasFailed && entries.every((key) => ABOUT_AN_ERROR.test(key)));
+}
+
+/** GraphQL answers a failure with `data: { products: null }`. */
+const hasContent = (value: Value): boolean =>
+  typeof value === 'object' && value !== null ? Object.values(value).some(hasContent) : Boolean(value) && value !== '0';

@@ -1,0 +1,42 @@
+import { type Document, DomHandler, type Element } from 'domhandler';
+import { Parser } from 'htmlparser2';
+import { parseUrl } from '../../parse-url.js';
+import { checkLimits } from '../tree.js';
+import { isElement } from '../walk.js';
+
+/**
+ * Names keep their prefixes and lose their case, as selectors' names do. CDATA is text. No DTD is read, so an entity that
+ * one declares stays as written. Null if an element is never closed, as in a feed that was cut short.
+ */
+export function parseXml(xml: string, url: string): Document | null {
+  let place = 0;
+  let isEnding = false;
+  let isWhole = true;
+  class Builder extends DomHandler {
+    override onopentag(name: string, attribs: Record<string, string>): void {
+      checkLimits(this.tagStack.length, place + 1, url);
+      super.onopentag(name, attribs);
+      (this.tagStack.at(-1) as Element).startIndex = place++;
+    }
+    override onclosetag(): void {
+      if (isEnding) isWhole = false;
+      super.onclosetag();
+    }
+    override oncdatastart(): void {}
+    override oncdataend(): void {}
+    override oncomment(): void {}
+    override onprocessinginstruction(): void {}
+  }
+  const builder = new Builder();
+  const parser = new Parser(builder, { xmlMode: true, lowerCaseTags: true, lowerCaseAttributeNames: true });
+  parser.write(xml.replace(/\r\n?/g, '\n'));
+  isEnding = true;
+  parser.end();
+  return isWhole && place > 0 ? builder.root : null;
+}
+
+/** What the `xml:base` attributes on and above an element make of `url`. */
+export function xmlBaseOf({ attribs, parent }: Element, url: string): string {
+  const outer = parent && isElement(parent) ? xmlBaseOf(parent, url) : url;
+  return (attribs['xml:base'] && parseUrl(attribs['xml:base'], outer)?.href) || outer;
+}

@@ -1,0 +1,90 @@
+// What one match gives a field.
+import render from 'dom-serializer';
+import { Element, isText, Text } from 'domhandler';
+import { textContent } from 'domutils';
+import { selectAll } from '../css.js';
+import type { Refining, Value, ValueSelector } from '../graph.js';
+import { absolute, URL_LIKE, urlOn } from '../links.js';
+import { rawTextOf, textOf } from '../text.js';
+import type { Cell } from '../values/cells.js';
+import { isHidden } from '../values/hidden.js';
+import { imageOf, largestIn } from '../values/image.js';
+import { markdownOf } from '../values/markdown.js';
+import { rewritten } from '../values/rewritten.js';
+import { isElement } from '../walk.js';
+import { type AnyPage, attributeOf, fragmentOf, isJson, type Match } from './matcher.js';
+
+export function cellOf(match: Match, selector: ValueSelector, page: AnyPage): Cell {
+  const { read, as, stripTags } = selector;
+  const isHtml = as === 'markdown' || stripTags;
+  if (isJson(match)) {
+    const { json } = match;
+    if (typeof json === 'string' && isHtml)
+      return { value: fromHtml(fragmentOf(json, page.url), selector, page), isData: true };
+    if (as === 'url') return typeof json === 'string' ? urlCell(json, match, page) : { value: null };
+    return as === 'text' ? { value: json, finish: (text) => text } : { value: json, isData: true };
+  }
+  if (read.from === 'url') return urlIn(match, read.attribute, selector, page);
+  if (read.from === 'image') return urlCell(imageOf(match), match, page);
+  // Feeds hold their HTML as text.
+  const isEscaped = page.format === 'xml' && match.children.every(isText);
+  if (read.from === 'attribute' || stripTags || (isEscaped && (isHtml || read.from === 'html'))) {
+    const text =
+      read.from === 'attribute' ? attributeOf(match, read.attribute) : textContent(match).trim() || undefined;
+    return { value: text && isHtml ? fromHtml(fragmentOf(text, page.url), selector, page) : (text ?? null) };
+  }
+  return { value: fromHtml(match, selector, page) };
+}
+
+function fromHtml(element: Element, selector: ValueSelector, page: AnyPage): Value {
+  if (selector.as === 'markdown') return markdownOf(element, page, leftOutBy(selector, element));
+  if (selector.read.from !== 'html') return textIn(element, selector);
+  const isLeftOut = leftOutBy(selector, element);
+  const { children } = isLeftOut ? rewritten(element, (inner) => (isLeftOut(inner) ? [] : undefined)) : element;
+  return render(children, { encodeEntities: 'utf8' }).trim() || null;
+}
+
+export function textIn(element: Element, field: Refining): string | null {
+  const { regex, number, date } = field;
+  if (date && !regex) {
+    const exact = element.attribs.datetime ?? element.attribs.content ?? '';
+    if (/^\d{4}-\d\d/.test(exact)) return exact;
+  }
+  const isLeftOut = leftOutBy(field, element);
+  // What is left out still keeps apart the words around it, unless no reader sees it.
+  const gapFor = (inner: Element) =>
+    field.own ? [new Text(' ')] : isHidden(inner) ? [] : [new Element(inner.name, {})];
+  const kept = isLeftOut ? rewritten(element, (inner) => (isLeftOut(inner) ? gapFor(inner) : undefined)) : element;
+  // Only Web Scraper's regexes name their group, and they were written against the text as it stands in the page.
+  return regex?.group === 0 ? rawTextOf(kept, '') : textOf(kept, number !== undefined);
+}
+
+function leftOutBy({ own, visible, without }: Refining, element: Element): ((inner: Element) => boolean) | undefined {
+  if (!own && !visible && !without) return undefined;
+  const unwanted = new Set(without ? selectAll(without, element) : []);
+  return (inner) =>
+    unwanted.has(inner) || (own === true && inner.name !== 'br') || (visible === true && isHidden(inner));
+}
+
+function urlIn(element: Element, attribute: string, { regex }: ValueSelector, page: AnyPage): Cell {
+  const name = attribute.toLowerCase();
+  const isFeedLink = page.format === 'xml' && name === 'href';
+  const written = attributeOf(element, name) ?? (isFeedLink ? textContent(element).trim() : undefined);
+  if (name !== 'href' && name !== 'src')
+    return urlCell(!regex && name.endsWith('srcset') ? largestIn(written) : written, element, page);
+  // These two are URLs already, so a regex picks a part of the absolute one, unless it finds a URL in a script.
+  const url = urlOn(page, element, written);
+  if (!regex || url?.protocol !== 'javascript:') return { value: url?.href ?? null };
+  return { value: url.href, finish: (part) => (URL_LIKE.test(part) && urlOn(page, element, part)?.href) || part };
+}
+
+/** It is made absolute after the regex has picked it. */
+function urlCell(written: string | undefined, match: Match, page: AnyPage): Cell {
+  return { value: written ?? null, finish: (reference) => urlFrom(match, reference, page)?.href ?? null };
+}
+
+export function urlFrom(match: Match, reference: string, page: AnyPage): URL | null {
+  if (!isJson(match)) return urlOn(page, match, reference);
+  const top = page.root.children.find(isElement);
+  return absolute(reference, top ? page.baseOf(top) : page.url);
+}

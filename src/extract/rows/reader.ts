@@ -1,0 +1,170 @@
+import { ownColumns } from '../columns.js';
+import type { PageSource } from '../document.js';
+import { linksIn } from '../formats/link-header.js';
+import type { LinkSelector, Row, Selector, SitemapSelector, TableSelector, Value, ValueSelector } from '../graph.js';
+import { jsonLdNodes, jsonLdValues } from '../json-ld.js';
+import { meter } from '../limits.js';
+import { fetchable } from '../links.js';
+import { textOf } from '../text.js';
+import { type Cell, Cells } from '../values/cells.js';
+import { microdataNodes } from '../values/microdata.js';
+import { isSiteLink, targetFor } from './follow.js';
+import { cellOf, textIn } from './match-value.js';
+import { type AnyPage, attributeOf, isJson, type Match, type Matcher, type Scope } from './matcher.js';
+import { tableRows } from './table.js';
+
+/** A cell or, for a list, cells. */
+export type Content = Cell | readonly Cell[];
+/** A column's name and its content, with that of any fallbacks. */
+export type Entry = readonly [name: string, ...choices: Content[]];
+
+/** A row before its cells are refined. One that leads on is passed to the next page instead of being written. */
+export interface Draft {
+  readonly entries: readonly Entry[];
+  readonly leadsTo?: { readonly url: string; readonly page: string } | SitemapSelector;
+}
+
+interface Siblings {
+  readonly singles: Entry[];
+  readonly rows: Draft[];
+}
+
+export interface Fetched {
+  readonly headers: PageSource['headers'];
+  readonly fetchedAt: number;
+}
+
+const NOTHING: Cell = { value: null };
+
+/** Runs selectors on one page by the row rules in graph.ts. */
+export class RowReader {
+  readonly cells = new Cells();
+  /** The links that take no row with them. */
+  readonly onward: { readonly url: string; readonly selector: LinkSelector }[] = [];
+  readonly #page: AnyPage;
+  readonly #matcher: Matcher;
+  readonly #fetched: Fetched;
+  readonly #count: ReturnType<typeof meter>;
+  readonly #microdata = new Map<Scope, Row[]>();
+  #jsonLd: Row[] | undefined;
+
+  constructor(page: AnyPage, matcher: Matcher, fetched: Fetched) {
+    this.#page = page;
+    this.#matcher = matcher;
+    this.#fetched = fetched;
+    this.#count = meter(page.url);
+  }
+
+  rows(selectors: readonly Selector[], scope: Scope): Draft[] {
+    const found: Siblings = { singles: [], rows: [] };
+    for (const selector of selectors) this.#read(selector, scope, found);
+    if (found.rows.length > 0)
+      return found.rows.map((row) => ({ ...row, entries: [...found.singles, ...row.entries] }));
+    return [{ entries: [...ownColumns(selectors).map((name): Entry => [name, NOTHING]), ...found.singles] }];
+  }
+
+  #read(selector: Selector, scope: Scope, found: Siblings): void {
+    if (selector.kind === 'sitemap') {
+      if (scope) found.rows.push({ entries: [], leadsTo: selector });
+    } else if (selector.kind === 'value') this.#value(selector, scope, found);
+    else if (selector.kind === 'link') this.#link(selector, scope, found);
+    else if (selector.kind === 'table') this.#table(selector, scope, found);
+    else if (selector.multiple) {
+      for (const match of this.#matcher.matches(selector, scope, true).slice(0, selector.limit || undefined)) {
+        for (const row of this.rows(selector.children, match)) found.rows.push(row);
+      }
+    } else {
+      const [match = null] = this.#matcher.matches(selector, scope, false);
+      for (const child of selector.children) this.#read(child, match, found);
+    }
+  }
+
+  #value(selector: ValueSelector, scope: Scope, found: Siblings): void {
+    const { name, list, multiple, fallbacks = [] } = selector;
+    if (typeof list === 'object') {
+      const value = this.#elements(selector, scope, true).map((match) => ({
+        [name]: this.#count(textOf(match)),
+        ...(list.attribute ? { [`${name}-${list.attribute}`]: attributeOf(match, list.attribute) ?? null } : {}),
+      }));
+      found.singles.push([name, { value }]);
+    } else if (multiple && !list) {
+      for (const cell of this.#cells(selector, scope, true)) found.rows.push({ entries: [[name, cell]] });
+    } else {
+      const contentOf = (choice: ValueSelector): Content =>
+        choice.list ? this.#cells(choice, scope, true) : (this.#cells(choice, scope, false)[0] ?? NOTHING);
+      found.singles.push([name, contentOf(selector), ...fallbacks.map(contentOf)]);
+    }
+  }
+
+  #cells(selector: ValueSelector, scope: Scope, all: boolean): Cell[] {
+    const described = this.#described(selector.read, scope);
+    if (described) this.#matcher.count(selector, described.length);
+    const matches = described?.slice(0, all ? undefined : 1).map((json) => ({ json }));
+    return (matches ?? this.#matcher.matches(selector, scope, all)).map((match) => {
+      const cell = cellOf(match, selector, this.#page);
+      this.#count(cell.value);
+      return this.cells.add(selector, cell);
+    });
+  }
+
+  /** The values that no CSS or JSONPath finds. */
+  #described(read: ValueSelector['read'], scope: Scope): Value[] | null {
+    if (read.from === 'response')
+      return [
+        read.part === 'url' ? this.#page.url : `${new Date(this.#fetched.fetchedAt).toISOString().slice(0, 19)}Z`,
+      ];
+    if (read.from === 'json-ld') {
+      this.#jsonLd ??= jsonLdNodes(this.#page);
+      return jsonLdValues(this.#jsonLd, read.path);
+    }
+    if (read.from !== 'microdata') return null;
+    const nodes = this.#microdata.get(scope) ?? (scope && !isJson(scope) ? microdataNodes(this.#page, scope) : []);
+    this.#microdata.set(scope, nodes);
+    return jsonLdValues(nodes, read.path);
+  }
+
+  #link(selector: LinkSelector, scope: Scope, found: Siblings): void {
+    const { name, page, multiple, match: pattern } = selector;
+    for (const match of this.#linkMatches(selector, scope)) {
+      const target = targetFor(match, selector, this.#page);
+      const url = fetchable(target, this.#page.isRendered);
+      this.#count(target?.href ?? null);
+      const entries: Entry[] = [];
+      if (name !== undefined && !isJson(match))
+        entries.push([name, { value: this.#count(textOf(match)) }], [`${name}-href`, { value: target?.href ?? null }]);
+      if (pattern !== undefined) {
+        if (url && target && isSiteLink(match, target, pattern)) this.onward.push({ url, selector });
+        else this.#matcher.count(selector, -1);
+      } else if (selector.pagination) {
+        if (url) this.onward.push({ url, selector });
+      } else if (page !== undefined) {
+        if (url) found.rows.push({ entries, leadsTo: { url, page } });
+      } else if (multiple) found.rows.push({ entries });
+      else found.singles.push(...entries);
+    }
+  }
+
+  #linkMatches(selector: LinkSelector, scope: Scope): Match[] {
+    if (selector.linkHeader === undefined) return this.#matcher.matches(selector, scope, selector.multiple);
+    const references = linksIn(this.#fetched.headers.link, selector.linkHeader);
+    this.#matcher.count(selector, references.length);
+    return references.map((json) => ({ json }));
+  }
+
+  #table(selector: TableSelector, scope: Scope, found: Siblings): void {
+    for (const table of this.#elements(selector, scope, selector.multiple)) {
+      for (const row of tableRows(table, selector)) {
+        const entries = selector.columns.map((column, at): Entry => {
+          const cell = row[at];
+          if (cell) this.#matcher.count(column, 1);
+          return [column.name, this.cells.add(column, { value: cell ? this.#count(textIn(cell, column)) : null })];
+        });
+        found.rows.push({ entries });
+      }
+    }
+  }
+
+  #elements(selector: ValueSelector | TableSelector, scope: Scope, all: boolean | undefined) {
+    return this.#matcher.matches(selector, scope, all).flatMap((match) => (isJson(match) ? [] : match));
+  }
+}

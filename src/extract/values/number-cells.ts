@@ -1,0 +1,58 @@
+import { contradicts, type Notation, notationOf, readingsOf, settle } from '../number.js';
+import type { Field, Pending } from './cells.js';
+
+const MACHINE: Notation = { decimal: '.' };
+const CENTS = /[¢￠]|\d\s*(?:cents?|pence)\b/i;
+/** These letters mean other things too, so they are hundredths only among prices in their currency. */
+const HUNDREDTHS = [
+  { minor: /(?<![\d.,])\d\d?(?:[.,]\d+)?\s*p\b/, major: /£|GBP/ },
+  { minor: /(?<![\d.,])\d\d?(?:[.,]\d+)?\s*(?:c|[cC]ts?)\b/, major: /[$€]|USD|EUR/ },
+];
+
+export function readNumbers(pending: readonly Pending[], pageLocale: string | undefined): void {
+  const numbers = pending.map((each) => ({
+    ...each,
+    notation: notationFor(each, pageLocale),
+    readings: readingsOf(each.text),
+  }));
+  const doubted = new Set<Notation | null>();
+  for (const { readings, notation } of numbers) {
+    if (notation && typeof readings !== 'string' && contradicts(readings, notation)) doubted.add(notation);
+  }
+  const isMinor = minorUnitTest(pending, pageLocale);
+  for (const { field, cell, notation, text, readings } of numbers) {
+    const number = typeof readings === 'string' ? null : settle(readings, doubted.has(notation) ? null : notation);
+    cell.value = number !== null && isMinor(field, text) ? Number((number / 100).toPrecision(15)) : number;
+    if (number !== null) continue;
+    const cause = notation ? 'the page does not keep to the locale' : 'the page names no locale';
+    const problem =
+      typeof readings === 'string'
+        ? readings
+        : `it could be ${readings['.']} or ${readings[',']}, and ${cause}; check the field's locale`;
+    cell.flag = { text, problem };
+  }
+}
+
+function notationFor({ field: { read, number }, cell }: Pending, pageLocale: string | undefined): Notation | null {
+  if (read?.from === 'json-ld' || (read?.from === 'attribute' && read.attribute.toLowerCase() === 'content'))
+    return MACHINE;
+  if (number?.locale) return notationOf(number.locale);
+  const notation = notationOf(pageLocale);
+  // Data may follow the page or use the dot, so the page decides only where the two agree.
+  return cell.isData && notation?.decimal !== '.' ? null : notation;
+}
+
+/** A price is given in whole units: 79¢ is 0.79. */
+function minorUnitTest(pending: readonly Pending[], pageLocale = ''): (field: Field, text: string) => boolean {
+  const units = HUNDREDTHS.map(({ minor, major }) => {
+    const fields = new Set(pending.filter(({ text }) => major.test(text)).map(({ field }) => field));
+    return { minor, fields };
+  });
+  return (field, text) => {
+    if (/[$€£]/.test(text)) return false;
+    const isBritishPrice = /^\d\d?p$/.test(text) && /-GB$/i.test(field.number?.locale ?? pageLocale);
+    return (
+      CENTS.test(text) || isBritishPrice || units.some(({ minor, fields }) => fields.has(field) && minor.test(text))
+    );
+  };
+}
