@@ -1,9 +1,10 @@
-// Other people's scrapers, for tests and benchmarks. They are too heavy for devDependencies: `npm run peers` installs them.
+// Other people's scrapers and site software, for tests and benchmarks. They are too heavy for devDependencies: `npm run peers` installs them.
 import { execSync } from 'node:child_process';
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { condaEnvironment } from './conda.js';
+import { nextShop } from './next-shop.js';
 
 export const pythonPeers = condaEnvironment(['python=3.13', 'scrapy=2.14.2', 'requests', 'httpx']);
 
@@ -27,4 +28,5 @@ export const nodePeers = {
 if (process.argv[1] === fileURLToPath(import.meta.url)) {
   nodePeers.install();
   pythonPeers.install();
+  nextShop.install();
 }

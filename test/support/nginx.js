@@ -1,22 +1,17 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { userInfo } from 'node:os';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { afterAll } from 'vitest';
+import { startDaemon } from './daemon.js';
 import { tempFolder } from './files.js';
 import { describeUnless } from './needs.js';
 import { freePort } from './ports.js';
 import { onPath } from './programs.js';
 
 // Debian keeps it off an ordinary user's PATH.
-const program = onPath('nginx') ?? ['/usr/sbin/nginx'].find(existsSync);
-const stops = [];
-afterAll(() => Promise.all(stops.splice(0).map((stop) => stop())));
+export const NGINX = onPath('nginx') ?? ['/usr/sbin/nginx'].find(existsSync);
 
 export function describeWithNginx(name, suite) {
-  describeUnless(!program && 'nginx on PATH (apt-get install nginx)', name, suite);
+  describeUnless(!NGINX && 'nginx on PATH (apt-get install nginx)', name, suite);
 }
 
 /**
@@ -40,14 +35,9 @@ export async function startNginx({ root, http = '', server = '' }) {
       server { listen 127.0.0.1:${port}; root "${root}"; ${server} }
     }`,
   );
-  const child = spawn(program, ['-p', folder, '-c', 'nginx.conf', '-e', 'error.log'], { stdio: 'ignore' });
-  const stop = async () => child.kill('SIGKILL') && (await once(child, 'exit'));
-  stops.push(stop);
-  // It writes this file once it listens.
-  while (!existsSync(join(folder, 'nginx.pid'))) {
-    if (child.exitCode !== null) throw new Error(`nginx ended:\n${readFileSync(join(folder, 'error.log'), 'utf8')}`);
-    await sleep(10);
-  }
+  const stop = await startDaemon(NGINX, ['-p', folder, '-c', 'nginx.conf', '-e', 'stderr'], {
+    makes: join(folder, 'nginx.pid'),
+  });
   const origin = `http://127.0.0.1:${port}`;
   const log = () =>
     (readFileSync(join(folder, 'access.log'), 'utf8').match(/.+/g) ?? []).map((line) => {

@@ -1,0 +1,2 @@
+// Otherwise it takes the repository for its workspace.
+export default { turbopack: { root: import.meta.dirname } };
