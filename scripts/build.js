@@ -17,4 +17,5 @@ await build({
 });
 chmodSync('dist/cli/main.js', 0o755);
 await import('./build-lab.js');
+await import('./robots-package/build.js');
 writeFileSync('dist/.built', '');

@@ -1,32 +1,14 @@
 // Installs the package outside the checkout, as a user would, and uses it on the Node that runs this.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { copyFileSync, existsSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { beforeAll, expect, onTestFinished, test } from 'vitest';
-import { tempFolder } from '../support/files.js';
-import { exec, ROOT } from './node.js';
+import { expect, onTestFinished, test } from 'vitest';
+import { installed } from './installed.js';
+import { ROOT } from './node.js';
 
-const cwd = tempFolder();
+const { cwd, output, compile } = installed(ROOT);
 const mayfetch = join(cwd, 'node_modules/.bin/mayfetch');
-const tool = (name) => join(ROOT, 'node_modules/.bin', name);
-let tarball;
-
-async function output(program, args, folder = cwd) {
-  const { code, stdout, stderr } = await exec(program, args, { cwd: folder });
-  expect(code, stdout + stderr).toBe(0);
-  return stdout.trim();
-}
-
-beforeAll(async () => {
-  tarball = join(cwd, await output('npm', ['pack', '-s', '--ignore-scripts', '--pack-destination', cwd], ROOT));
-  writeFileSync(join(cwd, 'package.json'), '{ "type": "module" }');
-  await output('npm', ['install', '--prefix', cwd, '--ignore-scripts', '--prefer-offline', '--no-audit', tarball]);
-});
-
-test('publint finds no fault in the tarball', async () => {
-  expect(await output(tool('publint'), ['run', tarball, '--strict'])).not.toMatch(/errors:|warnings:/i);
-});
 
 test('mayfetch demo runs to its report', async () => {
   expect(await output(mayfetch, ['demo', '--dir', 'demo'])).toContain('.html');
@@ -42,16 +24,7 @@ test('mayfetch lab serves the page', async () => {
 
 test('every entry point compiles with no @types package, and runs', async () => {
   copyFileSync(join(ROOT, 'test/package/consumer.ts'), join(cwd, 'consumer.ts'));
-  await output(tool('tsc'), [
-    '--strict',
-    '--module',
-    'nodenext',
-    '--skipLibCheck',
-    'false',
-    '--types',
-    '',
-    'consumer.ts',
-  ]);
+  await compile('consumer.ts');
   expect(await output(process.execPath, ['consumer.js'])).toBe('false,false,false challenge 0');
 });
 
