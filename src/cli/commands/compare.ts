@@ -47,7 +47,7 @@ async function compare(args: readonly string[], options: CompareOptions): Promis
   const { source, bytes, notes } = await loadRobots(from, options);
   const comparison = new Comparison(bytes, options.agent);
   const search = urls.length === 0 ? findWitnesses(comparison) : null;
-  const compared: readonly ComparedUrl[] = search?.splits ?? urls.map((url) => comparison.of(url));
+  const compared: readonly ComparedUrl[] = search?.splits ?? comparison.ofAll(urls);
   if (compared.some(({ answers }) => answers.some(({ split }) => split))) raiseExit(EXIT.no);
 
   if (options.json) {

@@ -7,6 +7,7 @@ import type { Reader, ReaderId } from '../types.js';
 import { type Asker, asker, type Outcome } from './ask.js';
 import { CAUSES, type Cause } from './causes.js';
 import { Diagnosis } from './diagnose.js';
+import { excerptFor } from './excerpt.js';
 import { type Repaired, repairs } from './repairs.js';
 
 /** Naming a cause takes up to a dozen readings of the file by each reader. */
@@ -64,7 +65,29 @@ export class Comparison {
   /** @throws `INVALID_URL` */
   of(url: string): ComparedUrl {
     const standard = this.rules.explain(url);
-    const answers = this.#panel.map((seat): ComparedAnswer => {
+    return { url, standard, answers: this.#answers(url, standard) };
+  }
+
+  /** As `of` gives for each, but quicker on a long file. @throws `INVALID_URL` */
+  ofAll(urls: readonly string[]): ComparedUrl[] {
+    const excerpt = excerptFor(urls, this.file);
+    if (!excerpt) return urls.map((url) => this.of(url));
+    const part = new Comparison(excerpt.file, this.rules.agent);
+    const inFile = (line: number): number => excerpt.lineNumbers[line - 1] as number;
+    return urls.map((url) => {
+      const standard = this.rules.explain(url);
+      const answers = part.#answers(url, standard).map((answer) => ({
+        ...answer,
+        line: answer.line === null ? null : inFile(answer.line),
+        groupLines: answer.groupLines.map(inFile),
+      }));
+      // An error's words name a place in the file.
+      return answers.some(({ error }) => error) ? this.of(url) : { url, standard, answers };
+    });
+  }
+
+  #answers(url: string, standard: Explanation): ComparedAnswer[] {
+    return this.#panel.map((seat): ComparedAnswer => {
       const { reader } = seat;
       const outcome = seat.ask(url);
       if (outcome.allowed === standard.allowed) return { reader: reader.id, ...outcome, split: null };
@@ -76,7 +99,6 @@ export class Comparison {
       const reason = outcome.error ?? `${reader.name} ${CAUSES[cause].says}.`;
       return { reader: reader.id, ...outcome, split: { kind, cause, reason } };
     });
-    return { url, standard, answers };
   }
 }
 

@@ -1,9 +1,9 @@
 import { commonPaths, type Work } from '../../analysis/witnesses.js';
 import { Field } from '../../robots/lines.js';
 import { intendedPattern } from '../../robots/near-miss.js';
+import { ParsedRobots } from '../../robots/parse.js';
 import { ROBOTS_PATH } from '../../robots/pattern.js';
-import { Records } from '../../robots/records.js';
-import { readSource } from '../../robots/source.js';
+import type { Records } from '../../robots/records.js';
 import { targetOf } from '../../robots/target.js';
 import type { Rule } from '../../robots/types.js';
 import type { ComparedUrl, Comparison } from './comparison.js';
@@ -37,41 +37,44 @@ export function findWitnesses(comparison: Comparison, trials = MAX_RULE_TRIALS, 
 
 /** The URLs, made from the file's own rules, on which some reader departs from the standard. */
 export function findSplits(comparison: Comparison, trials = MAX_RULE_TRIALS): Search {
-  const records = new Records(readSource(comparison.file));
+  const records = ParsedRobots.recordsOf(comparison.robots as ParsedRobots);
   const written = [...records.withField(Field.Disallow), ...records.withField(Field.Allow)];
   const limit = Math.max(20, trials / (written.length + 100));
   const ours = comparison.rules.groups.flatMap((group) => group.rules);
   const ourLines = new Set(ours.map(({ line }) => line));
-  const values = variedFirst(written, (record) => {
+  const varied = variedFirst(written, (record) => {
     const shape = records.value(record).replace(/[a-z0-9_/.-]+/gi, 'a');
     return `${records.field(record)} ${ourLines.has(records.line(record))} ${shape}`;
-  }).map((record) => [records.value(record), records.pattern(record)] as const);
+  });
 
   const tried = new Set<string>();
-  const splits: ComparedUrl[] = [];
   const work: Work = { left: trials / TRIALS_FOR_A_STEP, complete: true };
-  for (const candidate of candidates(values, ours, work)) {
+  for (const candidate of candidates(records, varied, ours, work)) {
     const path = asSent(candidate);
     // Readers do differ on /robots.txt, but on every file alike.
     if (tried.has(path) || targetOf(path) === ROBOTS_PATH) continue;
-    if (tried.size >= limit) return { splits, complete: false };
+    if (tried.size >= limit) {
+      work.complete = false;
+      break;
+    }
     tried.add(path);
-    const compared = comparison.of(path);
-    if (compared.answers.some(({ split }) => split)) splits.push(compared);
   }
+  const splits = comparison.ofAll([...tried]).filter(({ answers }) => answers.some(({ split }) => split));
   return { splits, complete: work.complete };
 }
 
 /** One item of each kind, then a second of each, and so on, so that a search cut short has met every kind. */
 function variedFirst<T>(items: readonly T[], kindOf: (item: T) => string): T[] {
   const counts = new Map<string, number>();
-  const placed = items.map((item) => {
+  const rounds: T[][] = [];
+  for (const item of items) {
     const kind = kindOf(item);
     const round = counts.get(kind) ?? 0;
     counts.set(kind, round + 1);
-    return { item, round };
-  });
-  return placed.sort((a, b) => a.round - b.round).map(({ item }) => item);
+    rounds[round] ??= [];
+    rounds[round].push(item);
+  }
+  return rounds.flat();
 }
 
 function asSent(path: string): string {
@@ -80,12 +83,14 @@ function asSent(path: string): string {
 }
 
 function* candidates(
-  values: readonly (readonly [string, string])[],
+  records: Records,
+  written: readonly number[],
   ours: readonly Rule[],
   work: Work,
 ): Generator<string> {
   const filled = (pattern: string, filler: string): string => pattern.replace(/\$$/, '').replaceAll('*', filler);
-  for (const [value, pattern] of values) {
+  for (const record of written) {
+    const [value, pattern] = [records.value(record), records.pattern(record)];
     if (value.length > MAX_PATTERN_LENGTH) work.complete = false;
     if (value === '' || value.length > MAX_PATTERN_LENGTH) continue;
     for (const spelling of new Set([value, pattern, intendedPattern(pattern) ?? pattern])) {
