@@ -95,8 +95,8 @@ function originRules(rules: OriginRules, files: RobotsFiles): Content {
 
 /** In the site's own words. */
 function preferences({ preferences }: ReadOrigin, lines: readonly string[]): Content {
-  const { crawlDelay, requestRate, visitTimes, contentSignals, contentUsage } = preferences;
-  return [crawlDelay, requestRate, ...visitTimes, ...contentSignals, ...contentUsage]
+  const { crawlDelay, requestRate, visitTimes, contentSignals, contentUsage, licenses = [] } = preferences;
+  return [crawlDelay, requestRate, ...visitTimes, ...contentSignals, ...contentUsage, ...licenses]
     .filter((stated) => stated !== null)
     .slice(0, MAX_ROWS)
     .map(({ line }) => html`${code(lines[line - 1] ?? '')} <small>line ${line}</small><br>`);

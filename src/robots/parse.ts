@@ -52,11 +52,11 @@ export class ParsedRobots implements Robots {
   }
 
   get sitemaps(): Located<{ url: string }>[] {
-    return this.#links(Field.Sitemap);
+    return this.#records.links(Field.Sitemap);
   }
 
   get licenses(): Located<{ url: string }>[] {
-    return this.#links(Field.License);
+    return this.#records.links(Field.License);
   }
 
   get otherFields(): Located<{ name: string; value: string }>[] {
@@ -64,13 +64,5 @@ export class ParsedRobots implements Robots {
     return records
       .withField(Field.Other)
       .map((record) => ({ name: records.name(record), value: records.value(record), line: records.line(record) }));
-  }
-
-  #links(field: Field): Located<{ url: string }>[] {
-    const records = this.#records;
-    return records
-      .withField(field)
-      .map((record) => ({ url: records.value(record), line: records.line(record) }))
-      .filter(({ url }) => url !== '');
   }
 }

@@ -1,7 +1,9 @@
+import { parseUrl } from '../parse-url.js';
 import type { Selection } from './groups.js';
 import { Field } from './lines.js';
 import type { Records } from './records.js';
 import type { Located, Preferences, UsagePreference } from './types.js';
+import { parseContentSignal, parseContentUsage, type Uses } from './uses.js';
 
 const SECONDS_IN = { s: 1, m: 60, h: 3600, d: 86_400 } as const;
 /** A delay of any length is kept to, but arithmetic on it has to stay exact. This is over 300 years. */
@@ -30,17 +32,10 @@ export function parseVisitTime(value: string): { from: number; to: number } | nu
   return from <= 1440 && to <= 1440 ? { from, to } : null;
 }
 
-function parseUsage(value: string): Omit<UsagePreference, 'line'> | null {
+function parseUsage(value: string, parse: (list: string) => Uses | null): Omit<UsagePreference, 'line'> | null {
   const path = /^[/*]\S*/.exec(value)?.[0] ?? null;
-  const uses = value
-    .slice(path?.length ?? 0)
-    .split(/[,;]/)
-    .flatMap((pair): [string, boolean | string][] => {
-      const [key, answer] = pair.split('=', 2).map((part) => part.trim());
-      if (!key || !answer) return [];
-      return [[key.toLowerCase(), /^(?:y|yes|n|no)$/i.test(answer) ? /^y/i.test(answer) : answer]];
-    });
-  return uses.length > 0 ? { path, uses: Object.freeze(Object.fromEntries(uses)) } : null;
+  const uses = parse(value.slice(path?.length ?? 0));
+  return uses && { path, uses };
 }
 
 /**
@@ -87,7 +82,35 @@ export function readPreferences(records: Records, selection: Selection): Prefere
     // Rounded to microseconds first, or 1.1 s would become 1,101 ms.
     intervalMs: binding && Math.ceil(Math.round(gap(binding) * 1e6) / 1000),
     visitTimes: read(Field.VisitTime, parseVisitTime),
-    contentSignals: read(Field.ContentSignal, parseUsage),
-    contentUsage: read(Field.ContentUsage, parseUsage),
+    contentSignals: read(Field.ContentSignal, (value) => parseUsage(value, parseContentSignal)),
+    contentUsage: read(Field.ContentUsage, (value) => parseUsage(value, parseContentUsage)),
+    licenses: Object.freeze(records.links(Field.License).map((link) => Object.freeze(link))),
   });
+}
+
+/** What one response says of the use of its own content. It holds the site's text. */
+export interface HeaderPreferences {
+  readonly contentSignal: Uses | null;
+  readonly contentUsage: Uses | null;
+  /** The targets of `Link: rel=license`, as whole URLs where they can be made so. */
+  readonly licenses: readonly string[];
+}
+
+/** A link's target and parameters (RFC 8288). Either may hold a comma. */
+const LINK = /<([^<>]*)>((?:"[^"]*"|[^,<"])*)/g;
+const LINK_PARAMETER = /;\s*([^\s;=]+)\s*(?:=\s*(?:"([^"]*)"|([^;]*)))?/g;
+
+/** `headers` has lower-case names, and `url` is the response's own. */
+export function headerPreferences(headers: Readonly<Record<string, string>>, url: string): HeaderPreferences {
+  const licenses = [...(headers.link ?? '').matchAll(LINK)].flatMap(([, target = '', parameters = '']) => {
+    const rel = [...parameters.matchAll(LINK_PARAMETER)].find(([, name]) => name?.toLowerCase() === 'rel');
+    return /(?:^|[\s'])license(?:[\s']|$)/i.test(rel?.[2] ?? rel?.[3] ?? '')
+      ? (parseUrl(target, url)?.href ?? target)
+      : [];
+  });
+  return {
+    contentSignal: parseContentSignal(headers['content-signal'] ?? ''),
+    contentUsage: parseContentUsage(headers['content-usage'] ?? ''),
+    licenses: [...new Set(licenses)],
+  };
 }

@@ -105,6 +105,13 @@ export class Records {
     return found;
   }
 
+  /** The lines of a field whose value is a URL, as written. */
+  links(field: Field): { url: string; line: number }[] {
+    return this.withField(field)
+      .map((record) => ({ url: this.value(record), line: this.line(record) }))
+      .filter(({ url }) => url !== '');
+  }
+
   #text(record: number): string {
     return readable(this.source, this.#place(record * 2 + 1), this.end(record));
   }

@@ -83,6 +83,8 @@ export interface Preferences {
   readonly visitTimes: readonly Located<{ from: number; to: number }>[];
   readonly contentSignals: readonly UsagePreference[];
   readonly contentUsage: readonly UsagePreference[];
+  /** Every License line, whichever group it stands in. */
+  readonly licenses: readonly Located<{ url: string }>[];
 }
 
 export type UsagePreference = Located<{
