@@ -29,8 +29,21 @@ test('a user’s reader gets the file, the agent and the URL, with no shell', as
   expect((await runCli(['test', tempFile(blocked('"/$(id);x"')), '--command', reader(source)])).code).toBe(0);
 });
 
+const IF_OPEN =
+  'if (!process.getBuiltinModule("fs").readFileSync(process.argv[2], "utf8").includes("Disallow")) process.exit(0);';
+
+test.each([
+  ['a warning', `console.error("deprecated, pid " + process.pid); ${IF_OPEN} process.exit(1)`],
+  ['its verdict', `${IF_OPEN} console.error("blocked by line 2"); process.exit(1)`],
+])('a reader may write %s and still answer "blocked"', async (_, source) => {
+  expect(await runCli(['test', tempFile(blocked('/a')), '--command', reader(source)])).toMatchObject({ code: 0 });
+});
+
 test.each([
   ['throw new Error("broken")', 'Crashed'],
+  ['throw "broken"', 'Crashed'],
+  ['console.error("cannot load the rules"); process.exit(1)', 'cannot load the rules'],
+  [`${IF_OPEN} console.error("fatal: bad line 2"); process.exit(1)`, 'bad line 2'],
   ['process.exit(7)', 'Exited with 7'],
   ['setInterval(() => {}, 1000)', 'Timed out'],
 ])('a reader that fails does not pass as "blocked": %s', async (source, said) => {
