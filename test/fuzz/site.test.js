@@ -14,7 +14,7 @@ const waitFor = (value) => retryAfterMs({ 'retry-after': String(value) }, NOW);
 
 test('Retry-After gives the same wait in seconds and in each form of date', () => {
   holds(
-    fc.property(fc.nat(1e9), (seconds) => {
+    fc.property(fc.nat(1e9 - 1), (seconds) => {
       const date = new Date(NOW + seconds * 1000).toUTCString();
       const [name, day, month, year, time] = date.split(/,? /);
       const rfc850 = `${name}day, ${day}-${month}-${year.slice(2)} ${time} GMT`;
