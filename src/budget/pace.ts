@@ -50,14 +50,22 @@ function slowedGap(slowdown: Slowdown | null, now: number): number {
   return Math.ceil(Math.max(eased, floor));
 }
 
+const meanGap = (starts: readonly number[]): number =>
+  ((starts.at(-1) as number) - (starts[0] as number)) / (starts.length - 1);
+
+/** For starts among which are resends, whose delays are no part of the pace. */
+export function medianGap(starts: readonly number[]): number {
+  const gaps = starts.slice(1).map((start, index) => start - (starts[index] as number));
+  return gaps.sort((a, b) => a - b)[(gaps.length - 1) >> 1] as number;
+}
+
 /** The slowdown after one more refusal: from the rate that was really being sent, which may be far below the permitted one. */
-export function slowedDown(state: HostState, now: number, resumeAt: number): Slowdown {
+export function slowedDown(state: HostState, now: number, resumeAt: number, gapOf = meanGap): Slowdown {
   const permitted = paceOf(state, now).intervalMs;
   // An earlier 429's pause is no part of the pace, and would make each slowdown far deeper than the last.
   const since = Math.max(now - MINUTE, (state.slowdown && state.pause?.until) ?? 0);
   const recent = state.starts.filter((start) => start >= since);
-  const observed =
-    recent.length > 1 ? ((recent.at(-1) as number) - (recent[0] as number)) / (recent.length - 1) : ASSUMED_GAP_MS;
+  const observed = recent.length > 1 ? gapOf(recent) : ASSUMED_GAP_MS;
   const gap = Math.max(permitted, observed);
   const ordinary = paceOf({ ...state, slowdown: null }, now).intervalMs;
   const intervalMs = Math.ceil(

@@ -15,7 +15,7 @@ export interface Lease {
   readonly sent: boolean;
 }
 
-/** Set by a 429. The gap starts at `intervalMs`, and eases back once `holdUntil` has passed. */
+/** Set by a 429 or by repeated 503s. The gap starts at `intervalMs`, and eases back once `holdUntil` has passed. */
 export interface Slowdown {
   readonly intervalMs: number;
   readonly holdUntil: number;
@@ -24,6 +24,28 @@ export interface Slowdown {
   readonly floorUntil: number;
   /** How many throttling events there have been since the host last recovered. */
   readonly strikes: number;
+}
+
+/** A process that is waiting, and when it was told to ask again. */
+export interface Waiter {
+  readonly id: string;
+  readonly askAt: number;
+  /** Set if what it lacks is a place among the concurrent requests. */
+  readonly placelessSince?: number;
+}
+
+/** What is known of a host's 503s that had no Retry-After. A page is known by the hash of its URL. */
+export interface Unavailable {
+  /** The latest, oldest first. `isServed` if the page has been since; `isCounted` if it has led to a pause. */
+  readonly pages: readonly {
+    readonly page: number;
+    readonly at: number;
+    readonly isServed: boolean;
+    readonly isCounted: boolean;
+  }[];
+  /** Null if no page has been served since the last pause for them. */
+  readonly lastServed: number | null;
+  readonly isLimit: boolean;
 }
 
 /** One host's budget, as stored. Times are on the store's clock. */
@@ -40,6 +62,10 @@ export interface HostState {
   readonly epoch: number;
   /** Resends spent as of `at`. They are earned back with time. */
   readonly retries: { readonly spent: number; readonly at: number };
+  readonly line?: readonly Waiter[];
+  readonly unavailable?: Unavailable;
+  /** The clock at the last change, by which to tell that it has been stepped since. */
+  readonly written?: { readonly at: number; readonly skew?: number | undefined };
 }
 
 export const NEW_HOST: HostState = {

@@ -13,6 +13,9 @@ const POOL_OPTIONS = {
   bodyTimeout: 0,
 };
 
+/** Runs before a new connection is used. If it rejects, so do the requests that were waiting for that. */
+type OnConnected = (origin: URL) => Promise<void>;
+
 /**
  * The connection pools, direct or by a proxy. Hops that must stay public have pools of
  * their own, so that they never reuse a connection that was made without that check.
@@ -20,11 +23,13 @@ const POOL_OPTIONS = {
 export class Connections {
   readonly #lookup: LookupFunction | undefined;
   readonly #proxyFor: Settings['proxyFor'];
+  readonly #onConnected: OnConnected | undefined;
   readonly #agents = new Map<ProxyServer | boolean, Dispatcher>();
   /** undici would leave these to their timeout. An AbortSignal would end them too, but Node 20 never lets go of one. */
   readonly #connecting = new Set<Socket>();
 
-  constructor({ lookup, proxyFor }: Pick<Settings, 'lookup' | 'proxyFor'>) {
+  constructor({ lookup, proxyFor }: Pick<Settings, 'lookup' | 'proxyFor'>, onConnected?: OnConnected) {
+    this.#onConnected = onConnected;
     this.#proxyFor = proxyFor;
     this.#lookup = lookup;
   }
@@ -42,7 +47,12 @@ export class Connections {
   }
 
   #open(proxy: ProxyServer | null, guarded: boolean): Dispatcher {
-    const factory = (origin: string | URL, options: object) => new Pool(origin, { ...options, ...POOL_OPTIONS });
+    const factory = (origin: string | URL, options: Pool.Options) =>
+      new Pool(origin, {
+        ...options,
+        ...POOL_OPTIONS,
+        connect: this.#announcing(origin, options.connect as buildConnector.connector),
+      });
     if (!proxy)
       return new Agent({ factory, connect: this.#connector(guarded ? publicOnly(this.#lookup) : this.#lookup) });
     return new ProxyAgent({
@@ -52,6 +62,21 @@ export class Connections {
       // As curl does. Many proxies allow CONNECT to port 443 alone.
       proxyTunnel: false,
     });
+  }
+
+  #announcing(origin: string | URL, connect: buildConnector.connector): buildConnector.connector {
+    return (options, callback) =>
+      connect(options, async (error, socket) => {
+        if (error) return callback(error, null);
+        try {
+          await this.#onConnected?.(new URL(origin));
+          if (socket.destroyed) throw socket.errored ?? new Error('the connection closed at once');
+        } catch (failure) {
+          socket.destroy();
+          return callback(failure as Error, null);
+        }
+        callback(null, socket);
+      });
   }
 
   #connector(lookup: LookupFunction | undefined): buildConnector.connector {

@@ -2,6 +2,7 @@ import { EventEmitter } from 'node:events';
 import { MayfetchError } from '../errors.js';
 import type { Store } from '../store/types.js';
 import type { Identity } from './identity.js';
+import { Pauses } from './pauses.js';
 import type { Settings } from './settings.js';
 import { openTransport, type Transport } from './transport.js';
 import type { GateEvents } from './types.js';
@@ -11,6 +12,7 @@ export class Context {
   readonly identity: Identity;
   readonly settings: Settings;
   readonly store: Store;
+  readonly pauses = new Pauses(this);
   readonly transport: Transport;
   readonly #events = new EventEmitter();
   readonly #closing = new AbortController();
@@ -20,7 +22,7 @@ export class Context {
     this.identity = identity;
     this.settings = settings;
     this.store = store;
-    this.transport = openTransport(settings, (event) => this.emit('request', event));
+    this.transport = openTransport(settings, this.pauses, (event) => this.emit('request', event));
   }
 
   get closed(): AbortSignal {
@@ -52,7 +54,7 @@ export class Context {
     await this.transport.close();
     // What was cut off just now hands its permits back on the next turn.
     await new Promise(setImmediate);
-    await Promise.all(this.#chores);
+    while (this.#chores.size > 0) await Promise.all(this.#chores);
     await this.store.close();
   }
 }

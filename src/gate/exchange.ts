@@ -1,7 +1,8 @@
 import { MayfetchError } from '../errors.js';
+import { setDeadline } from '../stopwatch.js';
 import { privateAddress } from './addresses.js';
 import type { Context } from './context.js';
-import type { HopResponse } from './hop.js';
+import { type HopResponse, PERMIT_LAPSED } from './hop.js';
 import { describeFailure } from './network-failure.js';
 import type { PageRequest } from './page-request.js';
 import type { Permit } from './permits.js';
@@ -24,7 +25,9 @@ export class Exchange {
   readonly #stopListening: () => void = () => {};
   #timer: NodeJS.Timeout | undefined;
   #timeLeftMs: number;
-  #runningSince = 0;
+  /** Set while the site is awaited. It gives the time that is left. */
+  #stopClock: (() => number) | undefined;
+  #isEnded = false;
   #call: Call | undefined;
   #failure: { readonly reason: unknown } | undefined;
   #stream: ReadableStreamDefaultController<Uint8Array> | undefined;
@@ -37,7 +40,7 @@ export class Exchange {
     this.#stopListening = onAbort([request.signal, context.closed], (reason) => this.#fail(reason));
   }
 
-  /** @throws `FETCH_FAILED`, `TIMEOUT`, or the reason of a signal. */
+  /** @throws `FETCH_FAILED`, `TIMEOUT`, `PERMIT_LAPSED`, or the reason of a signal. */
   async send(): Promise<HopResponse> {
     const { url, method, headers, body, guarded } = this.#request;
     const { intervalMs, use, sent } = this.#permit;
@@ -59,6 +62,8 @@ export class Exchange {
   /** Lets go of the connection and the permit. */
   end(): void {
     clearTimeout(this.#timer);
+    this.#stopClock?.();
+    this.#isEnded = true;
     this.#stopListening();
     this.#call?.abort(this.#failure?.reason);
     this.#permit.release();
@@ -79,7 +84,7 @@ export class Exchange {
         },
         pull: async (stream) => {
           try {
-            if (this.#runningSince === 0) this.#runClock();
+            if (!this.#stopClock && !this.#isEnded) this.#runClock();
             const { done, value } = await chunks.next();
             if (done) {
               this.end();
@@ -133,25 +138,18 @@ export class Exchange {
   #runClock(): void {
     const { url, timeoutMs } = this.#request;
     clearTimeout(this.#timer);
-    this.#runningSince = performance.now();
-    this.#timer = setTimeout(
-      () => {
-        this.#fail(
-          new MayfetchError(
-            'TIMEOUT',
-            `${url.href} gave no whole answer in ${timeoutMs / 1000} s. Try later, or raise timeoutMs.`,
-          ),
-        );
-      },
-      Math.max(this.#timeLeftMs, 1),
-    );
+    this.#stopClock = setDeadline(Math.max(this.#timeLeftMs, 1), () => {
+      const message = `${url.href} gave no whole answer in ${timeoutMs / 1000} s. Try later, or raise timeoutMs.`;
+      this.#fail(new MayfetchError('TIMEOUT', message));
+    });
   }
 
   /** Time spent waiting for a slow reader is not the site's. */
   #awaitReader(): void {
     clearTimeout(this.#timer);
-    this.#timeLeftMs -= performance.now() - this.#runningSince;
-    this.#runningSince = 0;
+    if (this.#isEnded) return;
+    this.#timeLeftMs = this.#stopClock?.() ?? this.#timeLeftMs;
+    this.#stopClock = undefined;
     const abandon = (): void =>
       this.#fail(
         new MayfetchError('TIMEOUT', `The body of ${this.#request.url.href} was left unread for five minutes.`),
@@ -170,6 +168,7 @@ export class Exchange {
 
   #explained(cause: unknown): unknown {
     if (this.#failure) return this.#failure.reason;
+    if (cause === PERMIT_LAPSED) return cause;
     if (cause instanceof MayfetchError && cause.code === 'BODY_TOO_LARGE') return cause;
     if (cause instanceof MayfetchError && cause.code === 'PRIVATE_ADDRESS') return privateAddress(this.#request.url);
     return new MayfetchError('FETCH_FAILED', `Fetching ${this.#request.url.href} failed: ${describeFailure(cause)}.`, {

@@ -2,7 +2,7 @@ import { MayfetchError, quote } from '../errors.js';
 import { challengeIn, MAX_CHALLENGE_BYTES } from './blocks.js';
 import type { Context } from './context.js';
 import { Exchange } from './exchange.js';
-import { type HopResponse, locationOf, MAX_REDIRECTS, redirectTarget } from './hop.js';
+import { type HopResponse, locationOf, MAX_REDIRECTS, PERMIT_LAPSED, redirectTarget } from './hop.js';
 import { hostOf } from './host-budget.js';
 import { objectionIn } from './objection.js';
 import { type PageRequest, redirected } from './page-request.js';
@@ -85,7 +85,7 @@ export class Fetcher {
 
   async #withResends(request: PageRequest): Promise<Answer> {
     const { url, method, signal } = request;
-    const { settings, closed } = this.#context;
+    const { settings, pauses, closed } = this.#context;
     let lastAnswer: Answer | undefined;
     for (let resends = 0; ; resends++) {
       const mayResend = request.resend && resends < MAX_RESENDS && (method === 'GET' || method === 'HEAD');
@@ -96,7 +96,8 @@ export class Fetcher {
         response = await exchange.send();
         const objection = objectionIn(response);
         // Recorded before the permit is given back, so that nobody slips in ahead of the pause.
-        if (objection) await this.#permits.heed(url, permit, objection);
+        if (objection) await pauses.heed(hostOf(url), permit.epoch, objection);
+        else permit.answered(response.status);
         const { status } = response;
         if (!mayResend || !isWorthResending(status)) return { exchange, response };
         // Kept, since it is the answer if the resends get none.
@@ -111,6 +112,10 @@ export class Fetcher {
         if (objection) continue;
       } catch (error) {
         exchange.end();
+        if (error === PERMIT_LAPSED) {
+          resends--;
+          continue;
+        }
         const isPassing =
           !response && error instanceof MayfetchError && ['FETCH_FAILED', 'TIMEOUT'].includes(error.code);
         if (!isPassing) throw error;

@@ -36,6 +36,9 @@ export interface HopResponse extends Head {
 /** The signal ends the request at any stage, the reading of its body included. */
 export type SendHop = (hop: Hop, signal: AbortSignal) => Promise<HopResponse>;
 
+/** A hop fails with this, unsent, if its host was paused while it was connecting. It then needs a new permit. */
+export const PERMIT_LAPSED = new Error('its host was paused before the request left');
+
 export const MAX_REDIRECTS = 10;
 export const REDIRECTS: ReadonlySet<number> = new Set([301, 302, 303, 307, 308]);
 

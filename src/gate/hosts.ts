@@ -2,7 +2,7 @@ import { paceOf } from '../budget/pace.js';
 import type { HostState } from '../budget/state.js';
 import type { Store } from '../store/types.js';
 import { accessReviewOf } from './access-review.js';
-import { HOST_PREFIX } from './host-budget.js';
+import { HOST_PREFIX, onPresentClock } from './host-budget.js';
 import { ROBOTS_PREFIX, type RobotsEntry } from './robots-entry.js';
 
 export interface HostStatus {
@@ -32,9 +32,10 @@ export async function hostStatuses(store: Store, wanted: (host: string) => boole
   const { now } = await store.read(HOST_PREFIX);
   const hosts = new Map<string, HostStatus>();
   const unpaced = { intervalMs: null, source: null, concurrency: null };
-  for await (const [key, state] of store.entries<HostState>(HOST_PREFIX)) {
+  for await (const [key, stored] of store.entries<HostState>(HOST_PREFIX)) {
     const host = key.slice(HOST_PREFIX.length);
     if (!wanted(host)) continue;
+    const state = onPresentClock(store, stored, now);
     const { jobs, leases, starts, pause } = state;
     hosts.set(host, {
       host,

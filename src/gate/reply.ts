@@ -3,7 +3,7 @@ import type { Socket } from 'node:net';
 import type { Dispatcher } from 'undici';
 import { MayfetchError } from '../errors.js';
 import { REFUSAL_STATUSES } from './blocks.js';
-import type { Head as WholeHead } from './hop.js';
+import { PERMIT_LAPSED, type Head as WholeHead } from './hop.js';
 import { claimSocket, resetOf } from './resets.js';
 
 /** Past this many bytes that nobody has taken, the connection stops reading. */
@@ -25,6 +25,7 @@ function trimmed(value: string): string {
  */
 export class Reply implements Dispatcher.DispatchHandler, AsyncIterableIterator<Uint8Array> {
   readonly head: Promise<Head>;
+  readonly #isPaused: () => boolean;
   readonly #onSent: (() => void) | undefined;
   readonly #unread: Uint8Array[] = [];
   #unreadBytes = 0;
@@ -39,7 +40,8 @@ export class Reply implements Dispatcher.DispatchHandler, AsyncIterableIterator<
   #failure: { readonly reason: unknown } | undefined;
   #wakeReader: (() => void) | undefined;
 
-  constructor(onSent?: () => void) {
+  constructor(isPaused: () => boolean, onSent?: () => void) {
+    this.#isPaused = isPaused;
     this.#onSent = onSent;
     this.head = new Promise((resolve, reject) => {
       this.#awaitingHead = { resolve, reject };
@@ -57,6 +59,7 @@ export class Reply implements Dispatcher.DispatchHandler, AsyncIterableIterator<
   }
 
   onRequestStart(controller: Dispatcher.DispatchController): void {
+    if (this.#isPaused()) this.#fail(PERMIT_LAPSED);
     if (this.#failure) {
       controller.abort(LEFT_EARLY);
       return;

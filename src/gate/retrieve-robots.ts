@@ -2,12 +2,14 @@ import { quote } from '../errors.js';
 import { readAtMost } from '../read-at-most.js';
 import { parseRobots } from '../robots/parse.js';
 import { looksLikeHtml, MAX_ROBOTS_BYTES } from '../robots/source.js';
+import { setDeadline } from '../stopwatch.js';
 import { challengeIn, MAX_CHALLENGE_BYTES } from './blocks.js';
 import {
   type HeaderFields,
   type HopResponse,
   locationOf,
   MAX_REDIRECTS,
+  PERMIT_LAPSED,
   REDIRECTS,
   redirectTarget,
   type SendHop,
@@ -45,12 +47,12 @@ const ERROR_PAGE_WAIT_MS = 2000;
 const FIRST_BACKOFF_MS = 5000;
 const MAX_BACKOFF_MS = 3_600_000;
 
-/** Makes one attempt (RFC 9309, 2.3.1). Whatever the server does is a result, never a rejection. */
+/** Makes one attempt (RFC 9309, 2.3.1). Whatever the server does is a result, never a rejection. @throws `PERMIT_LAPSED` */
 export async function retrieveRobots(origin: string, options: RetrievalOptions): Promise<Retrieval> {
   const { send, identity, timeoutMs, failures, cached } = options;
   const headers = { 'user-agent': identity.userAgent, accept: 'text/plain, */*;q=0.5' };
   const deadline = new AbortController();
-  const timer = setTimeout(() => deadline.abort(), timeoutMs);
+  const stopClock = setDeadline(timeoutMs, () => deadline.abort());
   let url = new URL('/robots.txt', origin);
 
   const unreachable = (reason: string, response?: HopResponse): Retrieval => {
@@ -87,11 +89,12 @@ export async function retrieveRobots(origin: string, options: RetrievalOptions):
       url = next;
     }
   } catch (error) {
+    if (error === PERMIT_LAPSED) throw error;
     return unreachable(
       deadline.signal.aborted ? `it timed out, with no whole answer in ${timeoutMs / 1000} s` : describeFailure(error),
     );
   } finally {
-    clearTimeout(timer);
+    stopClock();
   }
 }
 

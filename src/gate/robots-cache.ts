@@ -22,7 +22,13 @@ interface Held {
   readonly site: SiteRules | null;
   /** The last rules that there were, to tell a change by. */
   readonly lastSite: SiteRules | null;
+  readonly loadedAt: number;
   readonly trustedUntil: number;
+}
+
+function isTrusted({ loadedAt, trustedUntil }: Held): boolean {
+  const now = Date.now();
+  return now >= loadedAt && now < trustedUntil;
 }
 
 export interface RulesRequest {
@@ -54,7 +60,7 @@ export class RobotsCache {
     this.#context.closed.throwIfAborted();
     if (guarded && !isJudged) await untilAborted(assertPublic(url, this.#context.settings), signal);
     let held = this.#held.get(url.origin);
-    if (revalidate || !held || held.trustedUntil <= Date.now()) {
+    if (revalidate || !held || !isTrusted(held)) {
       const key = `${url.origin} ${revalidate}`;
       const loading =
         this.#loading.get(key) ?? this.#load(url, guarded, revalidate).finally(() => this.#loading.delete(key));
@@ -78,8 +84,9 @@ export class RobotsCache {
       (!failure || (settings.useStaleRobots && now < copy.expiresAt + DAY_MS)) &&
       (copy.kind !== 'refused' || (await accessReviewOf(store, origin)) !== undefined);
     const site = isUsable ? this.#siteRules(origin, copy, stored, before?.lastSite) : null;
-    const trustedUntil = Date.now() + Math.min(TRUSTED_MS, settledUntil(entry) - now);
-    const held = { stored, site, lastSite: site ?? before?.lastSite ?? null, trustedUntil };
+    const loadedAt = Date.now();
+    const trustedUntil = loadedAt + Math.min(TRUSTED_MS, settledUntil(entry) - now);
+    const held = { stored, site, lastSite: site ?? before?.lastSite ?? null, loadedAt, trustedUntil };
     this.#held.set(origin, held);
     return held;
   }

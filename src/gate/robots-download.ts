@@ -2,7 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { LEASE_MS } from '../budget/state.js';
 import { assertPublic, mustBePublic } from './addresses.js';
 import type { Context } from './context.js';
-import type { SendHop } from './hop.js';
+import { PERMIT_LAPSED, type SendHop } from './hop.js';
+import { CLOCK_SLACK_MS, hostOf } from './host-budget.js';
 import { objectionIn } from './objection.js';
 import type { Permits } from './permits.js';
 import { retrieveRobots } from './retrieve-robots.js';
@@ -18,6 +19,11 @@ import {
 import { onAbort, sleep } from './waiting.js';
 
 const LOCK_POLL_MS = 40;
+
+interface Lock {
+  readonly id: string;
+  readonly until: number;
+}
 
 export interface StoredRobots {
   readonly entry: RobotsEntry;
@@ -41,14 +47,17 @@ export class RobotsDownloads {
     // A site may vary its file by User-Agent.
     const key = `${ROBOTS_PREFIX}${url.origin} ${this.#context.identity.token.toLowerCase()}`;
     const isSettled = ({ entry, now }: StoredRobots): boolean =>
-      now < settledUntil(entry) && (!revalidate || entry.failure?.status === 429);
+      now < settledUntil(entry) &&
+      // Or the clock has been set back, and the entry's age is unknown.
+      (entry.failure?.at ?? entry.copy?.retrievedAt ?? 0) < now + CLOCK_SLACK_MS &&
+      (!revalidate || entry.failure?.status === 429);
     for (;;) {
       const stored = await this.#read(key, held);
       if (isSettled(stored)) return stored;
       const fresh = await this.#withLock(key, async () => {
         const latest = await this.#read(key, stored);
         return isSettled(latest) ? latest : this.#download(key, url, guarded, latest);
-      });
+      }).catch((error) => (error === PERMIT_LAPSED ? null : Promise.reject(error)));
       if (fresh) return fresh;
       await sleep(LOCK_POLL_MS, [this.#context.closed]);
     }
@@ -70,10 +79,12 @@ export class RobotsDownloads {
     const context = this.#context;
     const id = randomUUID();
     const lock = (keep: boolean): Promise<boolean> =>
-      context.store.update<string, boolean>(`lock:${key}`, (holder = id, now) => {
+      context.store.update<Lock, boolean>(`lock:${key}`, (held, now) => {
         const until = now + LEASE_MS;
-        return holder === id
-          ? { result: true, write: keep ? { state: id, expiresAt: until, neededUntil: until } : null }
+        // It states its own end, since a step of the clock can put off the entry's.
+        const isFree = !held || held.id === id || Math.abs(held.until - now) > LEASE_MS + CLOCK_SLACK_MS;
+        return isFree
+          ? { result: true, write: keep ? { state: { id, until }, expiresAt: until, neededUntil: until } : null }
           : { result: false };
       });
     if (!(await lock(true))) return null;
@@ -142,7 +153,7 @@ export class RobotsDownloads {
       onAbort([signal], call.abort);
       const response = await call.response;
       const objection = objectionIn(response);
-      if (objection) await this.#permits.heed(url, permit, objection);
+      if (objection) await context.pauses.heed(hostOf(url), permit.epoch, objection);
       return response;
     };
   }

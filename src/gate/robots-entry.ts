@@ -28,7 +28,9 @@ export interface Copy {
 export interface RobotsEntry {
   readonly copy: Copy | null;
   /** The failed attempts since that copy. */
-  readonly failure: (Omit<Retrieval & { kind: 'unreachable' }, 'kind'> & { readonly count: number }) | null;
+  readonly failure:
+    | (Omit<Retrieval & { kind: 'unreachable' }, 'kind'> & { readonly count: number; readonly at?: number })
+    | null;
   /** Each version when it was first seen, the latest last. */
   readonly versions: readonly Pick<Copy, 'sha256' | 'status' | 'retrievedAt'>[];
 }
@@ -52,7 +54,7 @@ export function afterRetrieval(entry: RobotsEntry, retrieval: Retrieval, now: nu
   if (retrieval.kind === 'unreachable') {
     const { url, status, reason } = retrieval;
     const retryAt = now + retrieval.retryAt - Date.now();
-    return { ...entry, failure: { url, status, reason, retryAt, count: (entry.failure?.count ?? 0) + 1 } };
+    return { ...entry, failure: { url, status, reason, retryAt, at: now, count: (entry.failure?.count ?? 0) + 1 } };
   }
   const { kind, url, status, headers, challenge } = retrieval;
   if (kind === 'unchanged') {

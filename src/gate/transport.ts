@@ -1,7 +1,10 @@
+import { Stopwatch } from '../stopwatch.js';
 import { codingsOf, decoded } from './codings.js';
 import { Connections } from './connections.js';
-import type { Hop, HopResponse } from './hop.js';
+import { type Hop, type HopResponse, PERMIT_LAPSED } from './hop.js';
+import { hostOf } from './host-budget.js';
 import { blamingProxy } from './network-failure.js';
+import type { Pauses } from './pauses.js';
 import { Reply } from './reply.js';
 import type { Settings } from './settings.js';
 import type { GateEvents } from './types.js';
@@ -19,12 +22,20 @@ export interface Transport {
 }
 
 /** The one place that sends requests to sites. `report` hears of each. */
-export function openTransport(settings: Settings, report: (event: () => GateEvents['request']) => void): Transport {
-  const connections = new Connections(settings);
+export function openTransport(
+  settings: Settings,
+  pauses: Pauses,
+  report: (event: () => GateEvents['request']) => void,
+): Transport {
+  const connections = new Connections(settings, (origin) =>
+    // If the store is down, asking it for a new permit will say so.
+    pauses.refresh(hostOf(origin)).catch(() => Promise.reject(PERMIT_LAPSED)),
+  );
   return {
     send(hop, kind, intervalMs) {
       const { url, method = 'GET', body = null, guarded = false } = hop;
       const startedAt = Date.now();
+      const watch = new Stopwatch();
       const tell = (status: number | null, latencyMs: number): void =>
         report(() => ({
           url: url.href,
@@ -35,7 +46,7 @@ export function openTransport(settings: Settings, report: (event: () => GateEven
           latencyMs,
           intervalMs,
         }));
-      const reply = new Reply(hop.onSent);
+      const reply = new Reply(() => pauses.isPaused(hostOf(url)), hop.onSent);
       const headers = { 'accept-encoding': 'range' in hop.headers ? 'identity' : 'gzip, deflate, br', ...hop.headers };
       // Cut from `href`, because `search` loses a bare final `?`, and what is sent must be what was checked.
       const path = url.href.slice(url.origin.length);
@@ -44,13 +55,14 @@ export function openTransport(settings: Settings, report: (event: () => GateEven
       const abort = (reason?: unknown): void => reply.abort(reason);
       const response = reply.head.then(
         (head) => {
-          const latencyMs = Date.now() - startedAt;
+          const latencyMs = Math.round(watch.stop());
           tell(head.status, latencyMs);
           const codings = codingsOf(head.headers);
           return { ...head, latencyMs, body: codings.length > 0 ? decode(reply, codings) : reply, discard: abort };
         },
         (error) => {
-          tell(null, Date.now() - startedAt);
+          const latencyMs = Math.round(watch.stop());
+          if (error !== PERMIT_LAPSED) tell(null, latencyMs);
           throw proxy ? blamingProxy(error, proxy) : error;
         },
       );

@@ -2,12 +2,14 @@ import { once } from 'node:events';
 import { isIP } from 'node:net';
 import { unescape as decode } from 'node:querystring';
 import { Redis } from 'ioredis';
-import type { MayfetchError } from '../errors.js';
+import { MayfetchError } from '../errors.js';
+import { setDeadline } from '../stopwatch.js';
 import { damaged, unavailable } from './failures.js';
 
 const ANSWER_WAIT_MS = 3000;
 const RECONNECT_WAIT_MS = 1000;
 const RETRY_MS = 200;
+const POLICY_TRUSTED_MS = 60_000;
 
 export interface RedisConnection {
   /** For messages: it holds no password. */
@@ -34,9 +36,6 @@ export async function connectRedis(location: string): Promise<RedisConnection> {
     enableOfflineQueue: false,
     autoResendUnfulfilledCommands: false,
     maxRetriesPerRequest: 0,
-    connectTimeout: ANSWER_WAIT_MS,
-    commandTimeout: ANSWER_WAIT_MS,
-    socketTimeout: ANSWER_WAIT_MS,
     disconnectTimeout: 0,
     retryStrategy: () => RETRY_MS,
     // After a failover the old primary is read-only, and the name leads to the new one.
@@ -44,13 +43,59 @@ export async function connectRedis(location: string): Promise<RedisConnection> {
   });
   let lastError: unknown;
   let isClosed = false;
-  let reconnecting: Promise<unknown> | undefined;
+  let connecting: Promise<unknown> | undefined;
+  let policy: { readonly checked: Promise<void>; readonly until: number } | undefined;
   client.on('error', (error) => {
     lastError = error;
   });
 
+  // ioredis's own timeouts would blame Redis for the time that this process spends on a heavy page.
+  async function answerOf<Reply>(work: Promise<Reply>, waitMs: number, onLate?: () => void): Promise<Reply> {
+    let stopClock: (() => number) | undefined;
+    const late = new Promise<never>((_, reject) => {
+      stopClock = setDeadline(waitMs, () => {
+        reject(new Error('late'));
+        onLate?.();
+      });
+    });
+    return Promise.race([work, late]).finally(stopClock);
+  }
+  const reconnect = (): void => void client.stream.destroy();
+  const ready = (): Promise<unknown> => {
+    connecting ??= once(client, 'ready').finally(() => {
+      connecting = undefined;
+    });
+    return connecting;
+  };
+  client.on('connect', () => {
+    policy = undefined;
+    const stopClock = setDeadline(ANSWER_WAIT_MS, reconnect);
+    client.stream.once('data', stopClock).once('close', stopClock);
+  });
+
+  async function send<Reply>(command: () => Promise<Reply>): Promise<Reply> {
+    if (isClosed) throw unavailable(`The connection to ${name}`, 'is closed. Open it again.');
+    try {
+      if (client.status !== 'ready') await answerOf(ready(), RECONNECT_WAIT_MS);
+      if (!policy || policy.until < performance.now()) {
+        const checked = answerOf(assertNoEviction(client, name), ANSWER_WAIT_MS, reconnect);
+        policy = { checked, until: performance.now() + POLICY_TRUSTED_MS };
+      }
+      await policy.checked.catch((error) => {
+        policy = undefined;
+        throw error;
+      });
+      return await answerOf(command(), ANSWER_WAIT_MS, reconnect);
+    } catch (error) {
+      throw explain(error, name);
+    }
+  }
+
   try {
-    await once(client, 'ready', { signal: started(client) });
+    // Its failure arrives as an event, which also covers a database number that does not exist.
+    client.connect().catch(() => {});
+    await answerOf(ready(), ANSWER_WAIT_MS);
+    await send(async () => {});
   } catch (error) {
     client.disconnect();
     throw explain(lastError ?? error, name);
@@ -59,20 +104,7 @@ export async function connectRedis(location: string): Promise<RedisConnection> {
   return {
     name,
     client,
-    async send(command) {
-      if (isClosed) throw unavailable(`The connection to ${name}`, 'is closed. Open it again.');
-      try {
-        if (client.status !== 'ready') {
-          reconnecting ??= once(client, 'ready', { signal: AbortSignal.timeout(RECONNECT_WAIT_MS) }).finally(() => {
-            reconnecting = undefined;
-          });
-          await reconnecting;
-        }
-        return await command();
-      } catch (error) {
-        throw explain(error, name);
-      }
-    },
+    send,
     close() {
       isClosed = true;
       client.disconnect();
@@ -80,14 +112,24 @@ export async function connectRedis(location: string): Promise<RedisConnection> {
   };
 }
 
-/** Starts connecting. Its failure arrives as an event, which also covers a database number that does not exist. */
-function started(client: Redis): AbortSignal {
-  client.connect().catch(() => {});
-  return AbortSignal.timeout(ANSWER_WAIT_MS);
+/** By INFO, since managed services forbid CONFIG. @throws `BAD_STORE` */
+export async function assertNoEviction(client: Redis, name: string): Promise<void> {
+  const info = await client.info('memory').catch((error) => {
+    if (!/NOPERM|unknown command/.test(error.message)) throw error;
+    const fix = 'Allow the INFO command for its user.';
+    throw new MayfetchError('BAD_STORE', `${name} will not say whether its maxmemory-policy is noeviction. ${fix}`);
+  });
+  const policy = /^maxmemory_policy:([\w-]+)/m.exec(info)?.[1] ?? 'noeviction';
+  if (policy === 'noeviction') return;
+  throw new MayfetchError(
+    'BAD_STORE',
+    `${name} has maxmemory-policy ${policy}, so when full it would drop pauses and jobs. Set maxmemory-policy to noeviction.`,
+  );
 }
 
 /** The error's own text is never passed on, even as a cause: it can repeat a command, and so a password. */
 function explain(error: unknown, name: string): MayfetchError {
+  if (error instanceof MayfetchError) return error;
   const { message, code } = error as NodeJS.ErrnoException;
   if (/WRONGTYPE/.test(message)) return damaged(name);
   if (/NOAUTH|WRONGPASS|NOPERM|ERR AUTH/.test(message)) {

@@ -41,6 +41,7 @@ export class RedisEntries {
   readonly #remembered = new EntryTable<ReturnType<typeof decodeEntry>>();
   #marker = '';
   #lastNow = 0;
+  #lastAskedAt = 0;
   #joining: Promise<void> | undefined;
 
   constructor(connection: RedisConnection) {
@@ -57,9 +58,20 @@ export class RedisEntries {
     return this.#exchange(key, []);
   }
 
-  /** On a conflict, gives the entry that was there instead. */
-  swap(key: string, expected: string, next: string): Promise<Seen & { readonly isSet: boolean }> {
-    return this.#exchange(key, [expected, next, next.slice(0, next.indexOf(' '))]);
+  /**
+   * What `get` would give if nobody else has changed the entry, with no round trip. Its time is never early, since it
+   * counts from when the last command was sent.
+   */
+  guess(key: string): Seen | undefined {
+    const now = Math.ceil(this.#lastNow + performance.now() - this.#lastAskedAt) + 1;
+    const stored = this.#remembered.get(key, now)?.json;
+    return stored === undefined ? undefined : { stored, now };
+  }
+
+  /** On a conflict, or if a guessed time was far out, gives the entry that is there instead. */
+  swap(key: string, expected: string, next: string, guessedNow?: number): Promise<Seen & { readonly isSet: boolean }> {
+    const guess = guessedNow === undefined ? [] : [`${guessedNow}`];
+    return this.#exchange(key, [expected, next, next.slice(0, next.indexOf(' ')), ...guess]);
   }
 
   async *keys(prefix: string): AsyncIterable<string[]> {
@@ -86,10 +98,12 @@ export class RedisEntries {
     const { name, send } = this.#connection;
     for (let joins = 0; joins < MAX_JOINS; joins++) {
       const marker = this.#marker;
+      const askedAt = performance.now();
       const reply = await send(() => this.#scripts.exchange(MARKER, PREFIX + key, marker, ...write));
       if (reply) {
         const [set, now, found] = reply;
         const seen = { isSet: set === 1, now, stored: set === 1 ? (write[1] ?? '') : found };
+        this.#lastAskedAt = askedAt;
         this.#remember(key, seen);
         return seen;
       }

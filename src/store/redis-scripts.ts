@@ -1,17 +1,21 @@
 // The marker holds "version:epoch". The epoch is random, and changes whenever Redis has lost its data.
 // An entry holds "expiresAt neededUntil writtenAt json".
 
+const GUESS_SLACK_MS = 100;
+
 /**
  * Reads an entry and the clock, and sets the entry if it is still as expected.
- * Keys: marker, entry. Arguments: the marker expected, then for a write the entry expected, the new one and its expiry.
+ * Keys: marker, entry. Arguments: the marker expected, then for a write the entry expected, the new one, its expiry,
+ * and the time that it was made for, if that was a guess.
  * An empty string stands for no entry.
  */
 export const EXCHANGE = `
-if redis.call('GET', KEYS[1]) ~= ARGV[1] then return false end
+local marker, found = unpack(redis.call('MGET', KEYS[1], KEYS[2]))
+if marker ~= ARGV[1] then return false end
 local time = redis.call('TIME')
 local now = time[1] * 1000 + math.floor(time[2] / 1000)
-local found = redis.call('GET', KEYS[2]) or ''
-if found ~= ARGV[2] then return {0, now, found} end
+found = found or ''
+if found ~= ARGV[2] or (ARGV[5] and math.abs(now - ARGV[5]) > ${GUESS_SLACK_MS}) then return {0, now, found} end
 if ARGV[3] == '' then redis.call('DEL', KEYS[2]) else redis.call('SET', KEYS[2], ARGV[3], 'PXAT', ARGV[4]) end
 return {1, now, ''}`;
 

@@ -37,9 +37,22 @@ export async function openRedisStore(location: string): Promise<Store> {
     return { next, answers };
   }
 
+  /** Tries to commit in one round trip. Failing that, gives the entry as it is. */
+  async function guessed(key: string, batch: Update[]): Promise<(() => void)[] | Seen> {
+    const guess = entries.guess(key);
+    if (!guess) return entries.get(key);
+    const { next, answers } = apply(batch, guess);
+    const reply = await entries.swap(key, guess.stored, next, guess.now);
+    if (!reply.isSet) return reply;
+    // What was decided for a time holds only once that has come. A guess is rounded up by as much as 2 ms.
+    if (guess.now > reply.now + 2) await sleep(guess.now - reply.now);
+    return answers;
+  }
+
   async function commit(key: string, batch: Update[]): Promise<(() => void)[]> {
     const deadline = performance.now() + CONFLICT_WAIT_MS;
-    let seen = await entries.get(key);
+    let seen = await guessed(key, batch);
+    if (Array.isArray(seen)) return seen;
     for (let attempt = 1; performance.now() < deadline; attempt++) {
       const { next, answers } = apply(batch, seen);
       if (next === seen.stored) return answers;
@@ -54,7 +67,7 @@ export async function openRedisStore(location: string): Promise<Store> {
     throw unavailable(name, 'is too busy to take a change. Run fewer processes against one host.');
   }
 
-  /** One commit at a time for each key, taking all that queued meanwhile: two round trips, however many there are. */
+  /** One commit at a time for each key, taking all that queued meanwhile: one or two round trips, however many there are. */
   async function drain(key: string, queue: Update[]): Promise<void> {
     while (queue.length > 0) {
       const batch = queue.splice(0);

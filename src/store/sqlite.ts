@@ -1,5 +1,6 @@
 import { quote } from '../errors.js';
 import { parseState } from './failures.js';
+import { MachineClock } from './machine-clock.js';
 import { type Format, openDatabase } from './sqlite-database.js';
 import type { Change, Store } from './types.js';
 
@@ -18,12 +19,16 @@ export async function openSqliteStore(path: string): Promise<Store> {
   const name = `The database ${quote(path)}`;
   const database = await openDatabase(path, FORMAT);
   const { prepare } = database;
+  const clock = new MachineClock();
   let writes = 0;
   let swept: number | undefined;
 
   function load<State>(key: string): { state: State | undefined; now: number } {
-    const now = Date.now();
-    const row = prepare<{ state: string }>('SELECT state FROM entries WHERE key = ? AND expires_at >= ?').get(key, now);
+    const now = clock.now();
+    const row = prepare<{ state: string }>('SELECT state FROM entries WHERE key = ? AND expires_at >= ?').get(
+      key,
+      clock.unstepped(now),
+    );
     return { state: row && parseState<State>(row.state, name), now };
   }
 
@@ -42,6 +47,7 @@ export async function openSqliteStore(path: string): Promise<Store> {
   }
 
   return {
+    clock,
     update: <State, Result>(key: string, change: Change<State, Result>) =>
       database.write(() => {
         const { state, now } = load<State>(key);
@@ -54,7 +60,7 @@ export async function openSqliteStore(path: string): Promise<Store> {
           Math.min(write.expiresAt, Number.MAX_SAFE_INTEGER),
           JSON.stringify(write.state),
         );
-        if (writes++ % WRITES_PER_SWEEP === 0) sweep(now);
+        if (writes++ % WRITES_PER_SWEEP === 0) sweep(clock.unstepped(now));
         return result;
       }),
     read: <State>(key: string) => database.read(() => load<State>(key)),
@@ -66,7 +72,7 @@ export async function openSqliteStore(path: string): Promise<Store> {
             after ?? prefix,
             after,
             `${prefix}\u{10ffff}`,
-            Date.now(),
+            clock.unstepped(clock.now()),
           ),
         );
         for (const { key, state } of rows) {

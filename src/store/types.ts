@@ -1,3 +1,5 @@
+import type { MachineClock } from './machine-clock.js';
+
 /** What a change makes of one entry. Without `write`, the entry stays as it is. */
 export interface Outcome<State, Result> {
   readonly result: Result;
@@ -19,6 +21,8 @@ export interface Write<State> {
  * may reject with `STORE_UNAVAILABLE`, and the caller then sends nothing.
  */
 export interface Store {
+  /** Set where the store goes by the machine's clock. */
+  readonly clock?: MachineClock;
   /** Applies a change atomically. `change` may be called again after a conflict, so it is pure and alters no state. */
   update<State, Result>(
     key: string,

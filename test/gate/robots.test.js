@@ -2,8 +2,9 @@ import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
 import { openGate } from 'mayfetch/gate';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { runCli } from '../support/cli.js';
+import { fakeClock } from '../support/clock.js';
 import { tempFolder } from '../support/files.js';
 import { failure, IDENTITY, loopback, runScript, testGate } from '../support/gate.js';
 import { redirect, serve } from '../support/server.js';
@@ -32,17 +33,6 @@ async function visit(robots, options, pages) {
   return { server, gate, get: (path) => outcome(gate.fetch(server.url(path))) };
 }
 
-/** Returns a function that moves the date on. Timers stay real. */
-function fakeDate() {
-  const realNow = Date.now;
-  let offset = 0;
-  const now = vi.spyOn(Date, 'now').mockImplementation(() => realNow() + offset);
-  onTestFinished(() => now.mockRestore());
-  return (ms) => {
-    offset += ms;
-  };
-}
-
 test.each([500, 503, 206, 304, 407])('%i closes the site, whatever the body', async (status) => {
   const { server, get } = await visit({ status, body: RULES });
   expect(await get('/a')).toBe('ROBOTS_UNREACHABLE');
@@ -50,7 +40,7 @@ test.each([500, 503, 206, 304, 407])('%i closes the site, whatever the body', as
 });
 
 test('asks again after a doubling back-off, and then uses the rules', async () => {
-  const pass = fakeDate();
+  const { pass } = fakeClock();
   let robots = { status: 500 };
   const { server, gate, get } = await visit(() => robots);
   for (const [index, backoff] of [5000, 10_000, 20_000].entries()) {
@@ -72,7 +62,7 @@ test.each([
   [false, ['ROBOTS_UNREACHABLE', 'ROBOTS_UNREACHABLE']],
   [true, [200, 'DISALLOWED']],
 ])('with useStaleRobots %s, an outage gives %j', async (useStaleRobots, expected) => {
-  const pass = fakeDate();
+  const { pass } = fakeClock();
   let robots = RULES;
   const { get } = await visit(() => robots, { useStaleRobots });
   await get('/');
@@ -114,7 +104,7 @@ test.each([400, 404, 410])('%i applies no rules, and is not permission', async (
 });
 
 test.each([401, 403])('%i holds an origin until its review is recorded', async (status) => {
-  const pass = fakeDate();
+  const { pass } = fakeClock();
   const store = sqlite();
   const { server, get } = await visit({ status }, { store });
   expect(await get('/a')).toBe('ACCESS_REVIEW');
@@ -125,7 +115,7 @@ test.each([401, 403])('%i holds an origin until its review is recorded', async (
 });
 
 test('a 429 holds until Retry-After has passed', async () => {
-  const pass = fakeDate();
+  const { pass } = fakeClock();
   let robots = { status: 429, headers: { 'retry-after': '600' } };
   const { server, gate, get } = await visit(() => robots);
   expect(await get('/a')).toBe('ROBOTS_UNREACHABLE');
@@ -213,7 +203,7 @@ test.each([
   ['max-age=0', 1],
   ['public', 60],
 ])('%s is revalidated after %i minutes', async (control, minutes) => {
-  const pass = fakeDate();
+  const { pass } = fakeClock();
   let [etag, body] = ['"1"', RULES];
   const { server, gate, get } = await visit(({ headers }) =>
     headers['if-none-match'] === etag ? { status: 304 } : { headers: { etag, 'cache-control': control }, body },
@@ -237,7 +227,7 @@ test.each([
 });
 
 test('a page that waited for its turn obeys the rules that came meanwhile', async () => {
-  const pass = fakeDate();
+  const { pass } = fakeClock();
   let robots = RULES;
   const slow = () => {
     robots = CLOSED;
