@@ -26,9 +26,12 @@ export function lineageOf(element: Element | null): Element[] {
   return lineage;
 }
 
+export const contains = (outer: Element, inner: Element | null | undefined): boolean =>
+  lineageOf(inner ?? null).includes(outer);
+
 /** A pattern for any of the alternatives, which are parted by `|` or a line break, as whole words where a script has them. */
 export function anyOf(alternatives: string): string {
-  const letter = String.raw`[a-zß-öø-ɏͰ-ԯ]`;
+  const letter = '[a-zß-öø-ɏͰ-ԯ]';
   const edge = `(?:(?<!${letter})|(?!${letter}))`;
   return `${edge}(?:${alternatives.trim().replace(/\s*\n\s*/g, '|')})${edge}`;
 }

@@ -3,6 +3,9 @@ import type { Row, Value } from '../graph.js';
 import { jsonLdNodes } from '../json-ld.js';
 import { microdataNodes } from '../values/microdata.js';
 
+/** What a template prints when it has no value. */
+const UNFILLED = /^(?:null|undefined|n\/a|-|\$[a-z{].*|\{\{.*|)$/i;
+
 /** A page's schema.org data, from JSON-LD and then microdata, read as loosely as sites write it. */
 export class Schema {
   readonly #nodes: readonly Row[];
@@ -29,7 +32,7 @@ export class Schema {
       .map((value) => (isRow(value) ? [value['@value'] ?? value.name].flat()[0] : value))
       .filter((value) => typeof value === 'string' || typeof value === 'number')
       .map((value) => String(value).replace(/\s+/g, ' ').trim())
-      .filter((text) => !/^(?:null|undefined|n\/a|-|)$/i.test(text));
+      .filter((text) => !UNFILLED.test(text));
   }
 
   text(node: Row | undefined, ...keys: string[]): string | null {

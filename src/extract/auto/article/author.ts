@@ -3,7 +3,7 @@ import { selectOne } from '../../css.js';
 import type { Page } from '../../document.js';
 import { textOf } from '../../text.js';
 import { metaOf } from '../metas.js';
-import { anyOf, namesOf, wording } from '../names.js';
+import { anyOf, contains, namesOf, wording } from '../names.js';
 import type { Credit } from './credits.js';
 
 const METAS = ['author', 'article:author', 'parsely-author', 'sailthru.author', 'dc.creator', 'citation_author', 'byl'];
@@ -16,7 +16,7 @@ const LABEL = new RegExp(`^\\W*(?:${BY}:?|(?:post )?(?:author|autore?|auteur|а�
 const IN_LINE = new RegExp(`(?:^|[\\d|·•,]\\s*|[a-z]{2}ed )${BY}:? (.+)`, 'i');
 /** Where a byline goes on to the date, the section or the author's job. */
 const REST =
-  /\s*(?:[|·•/(@\n]|\s[-–—]\s|\s(?:on|in|am|le|el|at|for|updated|published|posted)\b|,? (?:\p{L}+\.? )?\d).*/isu;
+  /\s*(?:[|·•/／(@\n]|\s[-–—]\s|\s(?:on|in|am|le|el|at|for|updated|published|posted)\b|,? (?:\p{L}+\.? )?\d).*/isu;
 
 export interface Author {
   readonly value: string;
@@ -26,7 +26,8 @@ export interface Author {
 /** The stated authors, or else the byline's. A `<meta>` comes last, since it often names the site's owner. */
 export function authorOf(page: Page, stated: readonly string[], credits: readonly Credit[]): Author | null {
   const shown = markedAuthor(credits);
-  const declared = [...new Set(stated.flatMap((name) => nameIn(name.replace(LABEL, '')) ?? []))].join(', ');
+  const names = stated.flatMap((name) => nameIn(name.replace(LABEL, '').split(' | ')[0]) ?? []);
+  const declared = [...new Set(names)].join(', ');
   if (declared) return { value: declared, element: shown?.value === declared ? shown.element : null };
   const tagged = METAS.map((name) => nameIn(metaOf(page, name)?.replace(LABEL, ''))).find(Boolean);
   return shown ?? (tagged ? { value: tagged, element: null } : authorAfterBy(credits));
@@ -35,7 +36,7 @@ export function authorOf(page: Page, stated: readonly string[], credits: readonl
 function markedAuthor(credits: readonly Credit[]): Author | null {
   const marked = credits.filter(({ element }) => isMarked(element)).map(({ element }) => element);
   const innermost = marked.filter(
-    (element) => !selectOne('*', element) || !marked.some((inner) => inner !== element && contains(element, inner)),
+    (element) => !marked.some((inner) => inner !== element && contains(element, inner)),
   );
   for (const box of innermost) {
     const element = selectOne('.fn, [itemprop=name], [class*=name]', box) ?? box;
@@ -48,10 +49,6 @@ function markedAuthor(credits: readonly Credit[]): Author | null {
     return { value: partners.length > 1 ? [...new Set(partners)].join(', ') : value, element };
   }
   return null;
-}
-
-function contains(outer: Element, inner: Element | null): boolean {
-  return inner !== null && (inner === outer || contains(outer, inner.parent as Element | null));
 }
 
 function isMarked(element: Element): boolean {

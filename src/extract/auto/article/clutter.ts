@@ -9,7 +9,7 @@ const COMMENTS = wording(
 );
 
 const NAMES = wording(`
-  side-?bar|widget-area|rail|footer|colophon|contentinfo|complementary|navigation|navbar|nav|menu|breadcrumbs?|masthead
+  side-?bar|widget-area|rail|\\w*footer\\w*|colophon|contentinfo|complementary|navigation|navbar|nav|menu|breadcrumbs?|masthead
   pagination|pager|paging|site-header|related|relatedposts|recommend(?:ed|ations?)|recirc\\w*|popular|trending|most-read
   read-?(?:more|next)|more-(?:stories|news|from|on)|also|teasers?|promo|sponsor(?:ed)?|outbrain|taboola|ads?|adv|advert\\w*
   dfp|share|sharing|sharedaddy|sharebar|addthis|addtoany|social|follow|likes?|newsletter|subscribe|subscription|sign-?up

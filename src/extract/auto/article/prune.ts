@@ -1,7 +1,7 @@
 import type { Element } from 'domhandler';
 import { selectOne } from '../../css.js';
 import { textOf } from '../../text.js';
-import { anyOf } from '../names.js';
+import { anyOf, contains, wording } from '../names.js';
 import { type Block, INLINE, WRITTEN } from './blocks.js';
 
 const POINTER = new RegExp(
@@ -10,7 +10,10 @@ const POINTER = new RegExp(
   (?:à )?lire aussi|lee también|leia (?:também|mais)|leggi anche|lees ook|czytaj (?:też|także)|читайте также`)}`,
 );
 const NOTICE =
-  /^\W*(?:advertisement|anzeige|publicité|publicidade?|реклама|sponsored|share(?: this\b.{0,12})?|(?:story|article) continues.{0,25}|loading)\W*$/;
+  /^\W*(?:advert(?:isement)?|(?:\d+ )?comments?|(?:image|photo) \d+ of \d+|anzeige|publicité|publicidade?|реклама|sponsored|share(?: this\b.{0,12})?|(?:story|article) continues.{0,25}|loading)\W*$/;
+const APPEAL = wording(`
+  (?:subscribe|sign up) (?:to|for|here|now)|click here to (?:subscribe|join|sign up|follow|get)
+  (?:follow|like|join) .{2,60} on (?:twitter|facebook|instagram)|(?:our|free|daily|weekly) newsletters?`);
 const MAX_LINE = 250;
 
 const isHeading = ({ element }: Block) => /^h\d$/.test(element.name);
@@ -26,7 +29,7 @@ export function prune(body: Block, known: readonly (Element | null | undefined)[
       // A name in a sentence is a part of it, whatever its class.
       if (isInline && WRITTEN.has(parent.element.name) && block.linked > 0 && block.text > 2 && parent.text > 80)
         continue;
-      const isFront = !hasBegun && block.text < MAX_LINE && known.some((each) => holds(element, each));
+      const isFront = !hasBegun && block.text < MAX_LINE && known.some((each) => contains(element, each));
       if (isFront || (block.isClutter && block.worth < body.worth / 2) || (!isInline && isSignpost(block, body))) {
         pruned.add(element);
       } else visit(block);
@@ -44,13 +47,9 @@ export function prune(body: Block, known: readonly (Element | null | undefined)[
   return pruned;
 }
 
-function holds(outer: Element, inner: Element | null | undefined): boolean {
-  return Boolean(inner) && (inner === outer || holds(outer, inner?.parent as Element | null));
-}
-
 const hasPicture = ({ element }: Block) => element.name === 'img' || selectOne('img', element) !== null;
 
-/** Whether it only points to other pages, or announces an advertisement. */
+/** Whether it only points to other pages, asks for a subscription, or announces an advertisement. */
 function isSignpost({ element, text, linked, inward, worth }: Block, body: Block): boolean {
   if (text === 0 || text > body.text / 2 || /^(?:td|th|tr|li|pre|blockquote)$/.test(element.name)) return false;
   if (element.name === 'form') return true;
@@ -59,5 +58,5 @@ function isSignpost({ element, text, linked, inward, worth }: Block, body: Block
   if (!isAuthored && linked > text * 0.5 && worth <= 0) return true;
   if (text > MAX_LINE) return false;
   const line = textOf(element)?.toLowerCase() ?? '';
-  return NOTICE.test(line) || (linked > text * 0.4 && POINTER.test(line));
+  return NOTICE.test(line) || (linked > 0 && APPEAL.test(line)) || (linked > text * 0.4 && POINTER.test(line));
 }

@@ -20,7 +20,9 @@ export interface Amount {
 const NUMERAL = /\d+(?:(?:\t?[.,]\t?|['’])\d+| \d{3}(?!\d))*/g;
 const SIGN_BEFORE = new RegExp(`(?<![a-zß-ɏа-я])(${CURRENCY})\\.?\\s?$`);
 const SIGN_AFTER = new RegExp(`^(?:[.,][-–]+)?\\s?(${CURRENCY})(?![a-zß-ɏа-я])`);
-const CENTS = new RegExp(`^(?:\\s|\\s?(${CURRENCY})\\t?)(\\d\\d)(?=[\\t\\n]|$| ?(?:${CURRENCY}))`);
+const CENTS = new RegExp(`^(?:\\s|[ \\t]?(${CURRENCY})\\t?)(\\d\\d)(?=[\\t\\n]|$| ?(?:${CURRENCY}))`);
+/** A short word after a number with no sign is its unit. */
+const BARE_END = /^(?:[.,][-–]+)?(?:\n|$|\t(?!\p{L}{1,3}(?:\s|$)|%))/u;
 const MAX_LABEL = 24;
 
 /** Every number that has a currency beside it, or is called a price. */
@@ -38,19 +40,19 @@ function amountAt(view: View, index: number, digits: string, taken: number): Amo
   const before = view.lower.slice(Math.max(taken, index - MAX_LABEL), index);
   let end = index + digits.length;
   const rest = () => view.lower.slice(end, end + 12);
+  const leading = SIGN_BEFORE.exec(before.slice(-7));
   const cents = /[.,]\t?\d\d?$/.test(digits) ? null : CENTS.exec(rest());
   // Cents are set apart by markup or by the sign, and stand in the same small element as the rest.
   const hasCents =
-    cents && cents[0][0] !== ' ' && view.lengthOf(view.elementAt(index, end + cents[0].length)) < digits.length + 16;
+    cents && cents[0][0] !== ' ' && !(leading && cents[1]) && view.lengthOf(view.elementAt(index, end + cents[0].length)) < digits.length + 16;
   if (hasCents) end += cents[0].length;
-  const leading = SIGN_BEFORE.exec(before.slice(-7));
   const trailing = SIGN_AFTER.exec(rest());
   // In "2 $19.99" the sign belongs to what follows it, and so does one on the next line.
   const isNext = trailing && /^(?:\d|\s\d)/.test(rest().slice(trailing[0].length)) && /^\s\W/.test(trailing[0]);
   const trails =
     trailing && !(leading && /^\s\W/.test(trailing[0])) && !(isNext && !/[.,]|[€₽]/.test(digits + trailing[1]));
   const isSigned = Boolean(leading || trails || (hasCents && cents[1]));
-  const standsAlone = /(?:^|[\t\n]|[:：] ?)$/.test(before) && /^(?:[.,][-–]+)?(?:[\t\n]|$)/.test(rest());
+  const standsAlone = /(?:^|[\t\n]|[:：] ?)$/.test(before) && BARE_END.test(rest());
   if (!isSigned && !standsAlone) return null;
   const start = index - (leading?.[0].length ?? 0);
   if (trails) end += trailing[0].length;

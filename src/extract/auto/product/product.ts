@@ -64,9 +64,12 @@ export function findProduct(page: Page): FoundProduct {
   );
   const availability = chooseAvailability(stage, offers);
   const isOffered = Boolean(stage.buttons.length > 0 || availability || sku);
-  if (sources.length === 0 && !(heading && price && isOffered && !isListing(amounts))) return NONE;
-
+  const isShown = heading && price && isOffered && !isListing(amounts);
   const statedName = first('name');
+  // Sites also describe a subscription or a whole category as a product, but give it no offer.
+  const isStated = sources.length > 0 && (price || stage.buttons.length > 0 || offers.some(({ availability }) => availability));
+  if (!isShown && !isStated) return NONE;
+
   const isHeaded = heading && (!statedName || likeness(heading.text, statedName) > 0.4);
   const name = isHeaded ? heading.text : (statedName ?? inHead[0] ?? null);
   const statedBrand = first('brand');

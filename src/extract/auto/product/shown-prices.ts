@@ -5,8 +5,8 @@ import type { Stage } from './stage.js';
 import * as words from './words.js';
 
 export interface ShownPrice extends Amount {
-  /** `other` is a struck-out price, a saving, a fee or an instalment. `foreign` is not this product's at all. */
-  readonly role: 'price' | 'other' | 'foreign';
+  /** `other` is named as an old price, a saving, a fee or an instalment. `foreign` is not this product's at all. */
+  readonly role: 'price' | 'struck' | 'other' | 'foreign';
   /** How much it looks like the price to pay. */
   readonly score: number;
 }
@@ -18,9 +18,25 @@ const CONTEXT = 40;
 /** Every amount on the page, the likeliest to be its product's price first. */
 export function shownPrices(stage: Stage): ShownPrice[] {
   const amounts = amountsIn(stage.view).filter(({ value }) => value > 0);
-  return amounts
-    .map((amount, at) => judge(amount, amounts[at - 1]?.end ?? 0, amounts[at + 1]?.start ?? Infinity, stage))
+  const judged = amounts.map((amount, at) =>
+    judge(amount, amounts[at - 1]?.end ?? 0, amounts[at + 1]?.start ?? Infinity, stage),
+  );
+  // The price is often shown again by the button, or for small screens.
+  const counts = new Map<number, number>();
+  for (const { role, value } of judged) if (role === 'price') counts.set(value, (counts.get(value) ?? 0) + 1);
+  return judged
+    .map((each, at) => {
+      const isRepeated = (counts.get(each.value) ?? 0) > 1;
+      const isUndercut = [judged[at - 1], judged[at + 1]].some((other) => other && undercuts(other, each, stage));
+      return { ...each, score: each.score + (isRepeated ? 0.6 : 0) - (isUndercut ? 1.5 : 0) };
+    })
     .sort((a, b) => b.score - a.score);
+}
+
+/** Of two amounts side by side, the higher ends a range, or is an old price that only a style sheet strikes out. */
+function undercuts(low: ShownPrice, high: ShownPrice, { view }: Stage): boolean {
+  if (low.value >= high.value || low.value < high.value / 4 || low.score < high.score - 2.5) return false;
+  return /^\s?(?:[-–—~]|to)?\s?$/.test(view.lower.slice(Math.min(low.end, high.end), Math.max(low.start, high.start)));
 }
 
 /** `from` and `to` are where its neighbours end and start: words and markup that reach past those are not about it. */
@@ -36,9 +52,10 @@ function judge(amount: Amount, from: number, to: number, stage: Stage): ShownPri
   const names = wrappers.map((each) => namesOf(each).replace(STATES, '')).join(' ');
   const before = labelOf(view.lower.slice(Math.max(from, start - CONTEXT), start), from >= start - CONTEXT && from > 0);
   const after = (view.lower.slice(end, Math.min(to, end + CONTEXT)).split('\n')[0] as string).replace(/\t/g, ' ');
+  if ([view.elementAt(end - 1, end), ...lineage.slice(0, 5)].some(isStruck)) {
+    return { ...amount, role: 'struck', score: -Infinity };
+  }
   const isOther =
-    lineage.slice(0, 5).some(isStruck) ||
-    isStruck(view.elementAt(end - 1, end)) ||
     words.OTHER_AMOUNT_NAMES.test(names) ||
     words.OTHER_AMOUNT_BEFORE.test(before) ||
     (words.OTHER_AMOUNT_AFTER.test(after) && !(to < end + after.length + 3 && !after.includes('/')));
@@ -57,9 +74,10 @@ function judge(amount: Amount, from: number, to: number, stage: Stage): ShownPri
       1,
     ],
     [words.USUAL_NAMES.test(names) || words.USUAL_LABEL.test(before), -1],
+    [words.BEFORE_TAX.test(before) || words.BEFORE_TAX.test(after.slice(0, 16)), -1],
     [words.PER_MEASURE.test(after), -2],
     [!amount.isNamed && line > 80, -2],
-    [lineage.slice(0, 3).some(({ name }) => name === 'a' || name === 'label'), -1.5],
+    [lineage.slice(0, 3).some(({ name }) => name === 'a' || name === 'label' || name === 'button'), -1.5],
     [stage.hides(element), -2.5],
   ];
   const distance = Math.min(stage.distanceOf(start), ...toButtons);

@@ -71,7 +71,10 @@ export class Stage {
   #isHeadedAsOthers(element: Element): boolean {
     const [start, end] = this.view.spanOf(element);
     const [firstLine = ''] = this.view.lower.slice(start, Math.min(end, start + 80)).split('\n');
-    return OTHERS_HEADING.test(firstLine);
+    // The heading belongs to the innermost box that has more in it, and not to the wrappers that start with that box.
+    const heads = (child: Element) =>
+      this.view.spanOf(child)[0] === start && this.view.lengthOf(child) > firstLine.length + 40;
+    return OTHERS_HEADING.test(firstLine) && !childElements(element).some(heads);
   }
 
   /** Another product's card leads to that product by its picture, by its heading, or as a whole. */
@@ -79,11 +82,11 @@ export class Stage {
     const length = this.view.lengthOf(element);
     if (length === 0 || length > MAX_CARD) return false;
     if (element.name === 'a') return this.#leadsAway(element) && childElements(element).length > 1;
-    if (childElements(element).length < 2) return false;
+    if (childElements(element).length < 2 || this.distanceOf(element) <= 60) return false;
     const links = selectAll('a[href]', element).filter((link) => this.#leadsAway(link));
     const pictured = links.filter((link) => selectAll('img', link, 1).length > 0).map(({ attribs }) => attribs.href);
     const named = links.filter((link) => this.view.lengthOf(link) > 3);
-    if (named.some((link) => pictured.includes(link.attribs.href)) && this.distanceOf(element) > 60) return true;
+    if (named.some((link) => pictured.includes(link.attribs.href))) return true;
     const isTwin = (other: Element) =>
       other !== element && other.name === element.name && other.attribs.class === element.attribs.class;
     const isTitle = (link: Element) => /^h\d$/.test((link.parent as Element).name) || pictured.length > 0;

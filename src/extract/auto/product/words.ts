@@ -11,13 +11,13 @@ export const OTHERS_NAMES = wording(`
 export const OTHERS_HEADING = new RegExp(
   `^${anyOf(`
   (?:related|similar|recommended|other|more|featured) (?:products|items)|you (?:may|might) also|customers (?:who|also)
-  (?:frequently|often) bought|recently viewed|people also|complete the look|goes well with|pairs well with
+  (?:frequently|often) bought|recently viewed|(?:people|others) also|complete the look|goes well with|pairs well with
   ähnliche (?:artikel|produkte)|kunden kauften|das könnte (?:ihnen|dir)|zuletzt angesehen|produits (?:similaires|associés)
   vous (?:aimerez|pourriez)|(?:productos|produtos) (?:relacionados|similares)|también te|prodotti (?:correlati|simili)
   gerelateerde producten|podobne produkty|produkty powiązane|похожие товары|с этим товаром|関連商品|相關商品|相关商品`)}`,
 );
 
-export const HIDDEN_NAMES = /(?:^|\s)(?:hidden|hide|d-none|is-hidden|\w+-hidden)(?![^\s])(?!.*(?:block|flex|inline))/;
+export const HIDDEN_NAMES = /(?:^|\s)(?:hidden|hide|d-none|is-hidden|(?!overflow)\w+-hidden)(?![^\s])(?!.*(?:block|flex|inline))/;
 
 export const BUY_NAMES = wording(
   'add-?(?:to|2)?-?(?:cart|basket|bag)|buy-?(?:now|button|btn)|(?:btn|button)-(?:buy|cart)|product-form-submit',
@@ -36,7 +36,7 @@ const PRICE = `price|prices|pricing|preis|prix|precio|preço|preco|prezzo|prijs|
   fiyat[iı]?|harga|giá|τιμή|цена|ціна|стоимость|價格?|价格?|価格|가격|판매가|السعر|מחיר`;
 
 export const PRICE_NAMES = /price|preis|prix|precio|preco|prezzo|prijs|\b(?:pris|cena|pret|fiyat|cost|money|amount)\b/;
-export const PRICE_LABEL = new RegExp(`${anyOf(PRICE)}[ :：]*$`);
+export const PRICE_LABEL = new RegExp(`${anyOf(PRICE)}(?:[^\\d:：]{0,14}[:：])?[ :：]*$`);
 
 /** The price to pay, where a page shows more than one. */
 export const CURRENT_NAMES = wording(
@@ -52,6 +52,9 @@ export const USUAL_LABEL = wording(
   '(?:regular|normal|standard|member|club) price|reg|normalpreis|prix (?:normal|habituel)',
 );
 
+export const BEFORE_TAX = wording(`
+  (?:ex|exc|excl|excluding|without|plus)\\.? (?:tax|vat|gst|btw|moms)|netto|ht|hors taxes?|sin iva|iva esclusa|bez (?:dph|pdv|pvn)`);
+
 export const OTHER_AMOUNT_NAMES = wording(`
   old|oldprice|was|wasprice|strike(?:d|out|through)?|struck|crossed|line-?through|compare|rrp|msrp|uvp|original|previous
   prev|before|former|list-?price|price-list|barre|tachado|streichpreis|pseudo-?price|savings?|save|saved|economy
@@ -64,8 +67,8 @@ export const OTHER_AMOUNT_BEFORE = new RegExp(
   `${anyOf(`
   was|rrp|msrp|srp|(?:list|retail|old|original|previous) price(?: was)?|originally|compare at|reduced from|worth|value
   save|saving|savings|discount|over|above|under|spend|up to|shipping|delivery|postage|deposit|estimate|subtotal|fee
-  (?:payments|instal+ments) (?:of|from)|as low as|ex\\.? (?:tax|vat)|statt|uvp|vorher|ehemals|sparen|sparst|ersparnis
-  versand(?:kosten)?|grundpreis|au lieu de|économisez|économie|prix conseillé|ancien prix|livraison|dès|dont|antes|ahorras?
+  (?:payments|instal+ments) (?:of|from)|as low as|statt|uvp|vorher|ehemals|sparen|sparst|ersparnis
+  versand(?:kosten)?|grundpreis|au lieu de|économisez|économie|prix conseillé|ancien prix|livraison|dont|antes|ahorras?
   env[ií]o|frete|economize|(?:cuotas|parcelas|vezes|fois|rate|raten)(?: [^ ]+){0,3}|anziché|listino|risparmi[ao]?|spedizione
   adviesprijs|bespaar|verzendkosten|taniej o|oszczędzasz|dostawa|najniższa cena[^:]*|ušetříte|doprava|экономия|скидка
   доставка|старая цена|原價|原价|定價|市價|建議售價|運費|运费|滿|满|送料|定価|배송비|\\d+ ?[x×](?: de| di)?`)}[ :：.(*-]*$|[+−] ?$`,
