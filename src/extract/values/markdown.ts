@@ -11,11 +11,21 @@ import { rewritten } from './rewritten.js';
 const UNSEEN = new Set(['script', 'style', 'template', 'noscript', 'iframe', 'svg', 'head']);
 /** The converter would leave these as HTML, or run them together. */
 const PLAIN_BLOCKS = new Set('dl dt dd details summary nav aside header footer figure figcaption address'.split(' '));
+const TABLE_PARTS = new Set('table thead tbody tfoot tr td th'.split(' '));
 const LANGUAGE = /(?:^|\s)(?:language|lang|highlight(?:-source)?)-([\w+#]+)/;
 
 /** An element as Markdown, with absolute links and without the elements below it that `isLeftOut` names. */
 export function markdownOf(element: Element, page: Page, isLeftOut?: (inner: Element) => boolean): string | null {
   const resolve = (reference: string | undefined) => urlOn(page, element, reference);
+
+  const layouts = new Map<Element, boolean>();
+  /** Markdown has no way to write a part of a table, or one with paragraphs or tables in its cells. */
+  function isLayout(part: Element): boolean {
+    if (!TABLE_PARTS.has(part.name)) return false;
+    if (part.name !== 'table') return part === element || isLayout(part.parent as Element);
+    if (!layouts.has(part)) layouts.set(part, selectOne('table, p + p', part) !== null);
+    return layouts.get(part) as boolean;
+  }
 
   function replace(inner: Element): ChildNode[] | undefined {
     const { name, attribs } = inner;
@@ -31,7 +41,7 @@ export function markdownOf(element: Element, page: Page, isLeftOut?: (inner: Ele
       const src = resolve(imageOf(inner))?.href;
       return src ? [new Element(name, { src, alt: attribs.alt ?? '' })] : [];
     }
-    if (name !== 'a' && !PLAIN_BLOCKS.has(name)) return undefined;
+    if (name !== 'a' && !PLAIN_BLOCKS.has(name) && !isLayout(inner)) return undefined;
     const { children } = rewritten(inner, replace);
     if (name !== 'a') return [new Element('div', {}, children)];
     if (!textOf(inner) && !selectOne('img', inner)) return [];

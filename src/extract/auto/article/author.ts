@@ -18,6 +18,9 @@ const IN_LINE = new RegExp(`(?:^|[\\d|·•,]\\s*|[a-z]{2}ed )${BY}:? (.+)`, 'i'
 const REST =
   /\s*(?:[|·•/／(@\n]|\s[-–—]\s|\s(?:on|in|am|le|el|at|for|updated|published|posted)\b|,? (?:\p{L}+\.? )?\d).*/isu;
 
+/** An address, a date or a picture's credit. */
+const NO_PERSON = /^https?:|^www\.|\d{4}|^(?:photos?|foto|фото|image)[ :]/i;
+
 export interface Author {
   readonly value: string;
   readonly element: Element | null;
@@ -35,9 +38,7 @@ export function authorOf(page: Page, stated: readonly string[], credits: readonl
 
 function markedAuthor(credits: readonly Credit[]): Author | null {
   const marked = credits.filter(({ element }) => isMarked(element)).map(({ element }) => element);
-  const innermost = marked.filter(
-    (element) => !marked.some((inner) => inner !== element && contains(element, inner)),
-  );
+  const innermost = marked.filter((element) => !marked.some((inner) => inner !== element && contains(element, inner)));
   for (const box of innermost) {
     const element = selectOne('.fn, [itemprop=name], [class*=name]', box) ?? box;
     const text = textOf(element) ?? '';
@@ -69,5 +70,5 @@ function authorAfterBy(credits: readonly Credit[]): Author | null {
 
 function nameIn(text: string | undefined): string | null {
   const name = text?.replace(/^[\s,:]+|[\s,:]+$/g, '') ?? '';
-  return /\p{L}/u.test(name) && name.length <= 100 && !/^https?:|^www\.|\d{4}/.test(name) ? name : null;
+  return /\p{L}/u.test(name) && name.length <= 100 && !NO_PERSON.test(name) ? name : null;
 }

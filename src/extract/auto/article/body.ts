@@ -15,7 +15,10 @@ export function bodyOf(root: Block, heading: Element | null): Block | null {
   function visit(block: Block, trust: number): void {
     const { element, worth, text } = block;
     // Layouts put the article in wrappers with names such as `sidebar-left`, so clutter is doubted and not ruled out.
-    if (block.isClutter) trust = Math.min(trust, isComments(element) || block.hasLinkedHeading ? 0.02 : 0.4);
+    if (block.isClutter) {
+      const isPlainly = isComments(element) || block.hasLinkedHeading || element.name === 'footer';
+      trust = Math.min(trust, isPlainly ? 0.02 : 0.4);
+    }
     const isMarked = text > 0 && isMarkedBody(element);
     const precedes = heading && (element.startIndex as number) < (heading.startIndex as number);
     const score = trust * (isMarked ? 1.3 * Math.max(worth, 0) + (precedes ? 0 : 2 * MIN_WORTH) : worth);

@@ -44,7 +44,10 @@ function amountAt(view: View, index: number, digits: string, taken: number): Amo
   const cents = /[.,]\t?\d\d?$/.test(digits) ? null : CENTS.exec(rest());
   // Cents are set apart by markup or by the sign, and stand in the same small element as the rest.
   const hasCents =
-    cents && cents[0][0] !== ' ' && !(leading && cents[1]) && view.lengthOf(view.elementAt(index, end + cents[0].length)) < digits.length + 16;
+    cents &&
+    cents[0][0] !== ' ' &&
+    !(leading && cents[1]) &&
+    view.lengthOf(view.elementAt(index, end + cents[0].length)) < digits.length + 16;
   if (hasCents) end += cents[0].length;
   const trailing = SIGN_AFTER.exec(rest());
   // In "2 $19.99" the sign belongs to what follows it, and so does one on the next line.

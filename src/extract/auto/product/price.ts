@@ -30,7 +30,8 @@ export function choosePrice(offers: readonly Offer[], amounts: readonly ShownPri
     ) ?? 'unseen';
   const value = stated.find((price) => roleOf(price) !== 'struck');
   const needed = TO_OVERRULE[value === undefined ? 'struck' : roleOf(value)];
-  const isGuess = score < TO_OVERRULE.other && prices.some((each) => each.value !== best?.value && each.score > score - CLOSE);
+  const isGuess =
+    score < TO_OVERRULE.other && prices.some((each) => each.value !== best?.value && each.score > score - CLOSE);
   if (best && score >= needed && !isGuess) return { value: best.value, shown: best };
   return value === undefined ? null : { value, shown: null };
 }

@@ -63,14 +63,14 @@ export function findProduct(page: Page): FoundProduct {
     page.url,
   );
   const availability = chooseAvailability(stage, offers);
-  const isOffered = Boolean(stage.buttons.length > 0 || availability || sku);
-  const isShown = heading && price && isOffered && !isListing(amounts);
   const statedName = first('name');
-  // Sites also describe a subscription or a whole category as a product, but give it no offer.
-  const isStated = sources.length > 0 && (price || stage.buttons.length > 0 || offers.some(({ availability }) => availability));
-  if (!isShown && !isStated) return NONE;
-
   const isHeaded = heading && (!statedName || likeness(heading.text, statedName) > 0.4);
+
+  const isSold = stage.buttons.length > 0 || availability;
+  const signs = [price, isSold, isHeaded && sku].filter(Boolean).length;
+  // Sites also describe a subscription or a whole category as a product, so data alone is not enough.
+  if (sources.length > 0 ? signs === 0 : !heading || signs < 2 || isListing(amounts)) return NONE;
+
   const name = isHeaded ? heading.text : (statedName ?? inHead[0] ?? null);
   const statedBrand = first('brand');
   const brand = statedBrand ? { value: statedBrand, element: null } : shownBrand(stage);

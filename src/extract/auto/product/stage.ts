@@ -82,15 +82,18 @@ export class Stage {
     const length = this.view.lengthOf(element);
     if (length === 0 || length > MAX_CARD) return false;
     if (element.name === 'a') return this.#leadsAway(element) && childElements(element).length > 1;
-    if (childElements(element).length < 2 || this.distanceOf(element) <= 60) return false;
+    if (childElements(element).length < 2) return false;
     const links = selectAll('a[href]', element).filter((link) => this.#leadsAway(link));
     const pictured = links.filter((link) => selectAll('img', link, 1).length > 0).map(({ attribs }) => attribs.href);
     const named = links.filter((link) => this.view.lengthOf(link) > 3);
-    if (named.some((link) => pictured.includes(link.attribs.href))) return true;
-    const isTwin = (other: Element) =>
-      other !== element && other.name === element.name && other.attribs.class === element.attribs.class;
-    const isTitle = (link: Element) => /^h\d$/.test((link.parent as Element).name) || pictured.length > 0;
-    return named.some(isTitle) && childElements(element.parent as Element).filter(isTwin).length > 0;
+    const isLinkedTwice = named.some((link) => pictured.includes(link.attribs.href));
+    const isTitled = named.some((link) => /^h\d$/.test((link.parent as Element).name) || pictured.length > 0);
+    if (!isTitled) return false;
+    const hasTwin = childElements(element.parent as Element).some(
+      (other) => other !== element && other.name === element.name && other.attribs.class === element.attribs.class,
+    );
+    // A brand's logo and name, or a row of the product's own layout, can show one of these signs.
+    return [isLinkedTwice, hasTwin, this.distanceOf(element) > 60].filter(Boolean).length > 1;
   }
 
   #leadsAway(link: Element): boolean {

@@ -17,7 +17,8 @@ export const OTHERS_HEADING = new RegExp(
   gerelateerde producten|podobne produkty|produkty powiązane|похожие товары|с этим товаром|関連商品|相關商品|相关商品`)}`,
 );
 
-export const HIDDEN_NAMES = /(?:^|\s)(?:hidden|hide|d-none|is-hidden|(?!overflow)\w+-hidden)(?![^\s])(?!.*(?:block|flex|inline))/;
+export const HIDDEN_NAMES =
+  /(?:^|\s)(?:hidden|hide|d-none|is-hidden|(?!overflow)\w+-hidden)(?![^\s])(?!.*(?:block|flex|inline))/;
 
 export const BUY_NAMES = wording(
   'add-?(?:to|2)?-?(?:cart|basket|bag)|buy-?(?:now|button|btn)|(?:btn|button)-(?:buy|cart)|product-form-submit',
