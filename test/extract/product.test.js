@@ -200,6 +200,14 @@ describe('a price', () => {
 
 describe('a SKU', () => {
   test.each([
+    ['/item/480213', '480213'],
+    ['/kettle', null],
+  ])("at %s, with the form's id 480213, is %s", async (path, sku) => {
+    const main = `${price('$49.50')}<input type="hidden" name="product_id" value="480213">${BUY}`;
+    expect((await read(main, `https://shop.example${path}`)).sku).toBe(sku);
+  });
+
+  test.each([
     ['in a table', '<table><tr><th>Item no.</th><td>804.023</td></tr></table>', '804.023'],
     ['in German', '<p>Art.-Nr.: 55012</p>', '55012'],
     ['in Russian', '<p>Артикул: AB-12</p>', 'AB-12'],
@@ -210,6 +218,12 @@ describe('a SKU', () => {
       `<div><div><h2>Customers also viewed</h2>${CARDS}</div><p>Product code: CK-17</p></div>`,
       'CK-17',
     ],
+    [
+      'stated and printed, over a stray code',
+      `${stated({ sku: 'CK-17' })}<p>Our no: CK-17</p><p>Lid ref: 4471</p>`,
+      'CK-17',
+    ],
+    ['a model, for want of better', '<p>Model: K200</p>', 'K200'],
     ['not a voucher', '<p>Promo code: SAVE20</p>', null],
     ["not another product's", CARDS, null],
     ["not a template's blank", stated({ sku: '{{ sku }}' }), null],

@@ -5,6 +5,7 @@ import { type Block, INLINE, WRITTEN } from './blocks.js';
 import { isComments } from './clutter.js';
 
 const MAX_LINE = 160;
+const MAX_CREDITS = 300;
 const ELSEWHERE = wording(`
   side-?bar|widget-area|related|relatedposts|recent|latest|popular|recommended|read-next|navigation|pagination|prev|previous
   next|site-(?:header|footer)|contentinfo|masthead|topbar|captions?|credits?|twitter-tweet`);
@@ -43,6 +44,7 @@ export function creditsOf(root: Block, heading: Element | null, body: Block): Cr
   return blocks
     .filter((each) => distance(each.at) < 20)
     .sort((a, b) => distance(a.at) - distance(b.at))
+    .slice(0, MAX_CREDITS)
     .map(({ element, at }) => ({
       element,
       names: lineageOf(element)

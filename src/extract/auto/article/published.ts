@@ -55,9 +55,10 @@ function shownDate(credits: readonly Credit[], read: (text: string | undefined) 
   for (const { element } of credits) {
     const { datetime, title, content } = element.attribs;
     const value = read(datetime ?? (FIRST.test(namesOf(element)) ? (content ?? title) : undefined));
+    if (!value) continue;
     const line = textOf(element.parent as Element)?.toLowerCase() ?? '';
     const label = line.slice(0, Math.max(0, line.indexOf(textOf(element)?.toLowerCase() ?? ''))).slice(-20);
-    if (value && !isChange(namesOf(element)) && !CHANGED.test(label)) return { value, element };
+    if (!isChange(namesOf(element)) && !CHANGED.test(label)) return { value, element };
   }
   const dated = credits.flatMap(({ element, names, isInFront }) => {
     if (isChange(names) || !(isInFront || NAMES.test(names))) return [];

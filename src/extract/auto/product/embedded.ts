@@ -30,7 +30,6 @@ export function statedInScripts(page: Page, schema: Schema, titles: readonly str
     return {
       name: schema.text(node, 'name', 'title', 'productName'),
       sku: schema.text(node, 'sku'),
-      otherCodes: [],
       brand: schema.text(node, 'brand', 'vendor', 'brandName'),
       image: null,
       offers: (variants.length > 0 ? variants : [node]).map((each) => offerOf(each, schema)),

@@ -56,12 +56,7 @@ export function findProduct(page: Page): FoundProduct {
 
   const offers = sources.flatMap((source) => offersAt(page.url, source.offers));
   const price = choosePrice(offers, amounts);
-  const sku = chooseSku(
-    stage,
-    statedSku(sources, page.url, price),
-    sources.flatMap((each) => each.otherCodes),
-    page.url,
-  );
+  const sku = chooseSku(stage, statedSku(sources, page.url, price), page.url);
   const availability = chooseAvailability(stage, offers);
   const statedName = first('name');
   const isHeaded = heading && (!statedName || likeness(heading.text, statedName) > 0.4);

@@ -1,4 +1,3 @@
-import type { Element } from 'domhandler';
 import { namesOf } from '../names.js';
 import { type Found, matchesOn } from './labelled.js';
 import type { Stage } from './stage.js';
@@ -14,30 +13,19 @@ const labelled = (label: string) =>
 const LABELLED = labelled(SKU_LABEL);
 const WEAKLY_LABELLED = labelled(`${WEAK_SKU_LABEL}(?=\\.?\\s?[:：#])`);
 const BARE = new RegExp(`^#?(${CODE})$`, 'i');
-const SKU_KEY = /^(?:data-)?(?:(?:product[-_]?)?sku|product[-_]?code)$/i;
 const ID_KEY = /^(?:data-)?(?:(?:products?|item|article|goods|prod|p)[-_]?(?:id|code|no)|id[-_]product|asin|sku)$/i;
 
 /**
  * The shop's code for the product. The one that it prints outranks one that only its data has, which is often a
  * database's number.
  */
-export function chooseSku(
-  stage: Stage,
-  stated: string | null,
-  otherCodes: readonly string[],
-  url: string,
-): Found | null {
+export function chooseSku(stage: Stage, stated: string | null, url: string): Found | null {
   const printed = [...printedAfter(stage, LABELLED), ...namedAsSku(stage)];
   const confirmed = printed.find(({ value }) => value.toLowerCase() === stated?.toLowerCase());
   const unseen = (value: string | null | undefined) => (value ? { value, element: null } : null);
   if (stated && (confirmed || isPrinted(stage, stated))) return { value: stated, element: confirmed?.element ?? null };
   return (
-    printed[0] ??
-    unseen(stated) ??
-    unseen(idInAddress(stage, url)) ??
-    unseen(otherCodes[0]) ??
-    printedAfter(stage, WEAKLY_LABELLED)[0] ??
-    unseen(soleValue(stage, SKU_KEY))
+    printed[0] ?? unseen(stated) ?? unseen(idInAddress(stage, url)) ?? printedAfter(stage, WEAKLY_LABELLED)[0] ?? null
   );
 }
 
@@ -70,27 +58,17 @@ function isPrinted(stage: Stage, code: string): boolean {
   );
 }
 
-/** The values of the attributes and form fields with such a name, in the product's own markup. */
-function valuesOf(stage: Stage, key: RegExp): Set<string> {
-  const values = new Set<string>();
-  function add(element: Element, value = ''): void {
-    if (BARE.test(value) && stage.owns(element)) values.add(value);
-  }
-  for (const element of stage.view.elements) {
-    const { attribs } = element;
-    if (element.name === 'input' && key.test(attribs.name ?? '')) add(element, attribs.value);
-    for (const name in attribs) if (name.startsWith('data-') && key.test(name)) add(element, attribs[name]);
-  }
-  return values;
-}
-
-/** A product's id is its code in a shop that also finds it by that id. */
+/** A product's id, in a form field or a data attribute, is its code in a shop that also finds it by that id. */
 function idInAddress(stage: Stage, url: string): string | undefined {
   const { pathname } = new URL(url);
-  return [...valuesOf(stage, ID_KEY)].find((id) => id.length > 4 && id.length < 20 && pathname.includes(id));
-}
-
-function soleValue(stage: Stage, key: RegExp): string | undefined {
-  const [value, another] = valuesOf(stage, key);
-  return another === undefined ? value : undefined;
+  for (const element of stage.view.elements) {
+    const { attribs } = element;
+    const key = element.name === 'input' && ID_KEY.test(attribs.name ?? '') ? 'value' : null;
+    for (const name in attribs) {
+      if (name !== key && !(name.startsWith('data-') && ID_KEY.test(name))) continue;
+      const id = attribs[name] as string;
+      if (id.length > 4 && id.length < 20 && BARE.test(id) && pathname.includes(id) && stage.owns(element)) return id;
+    }
+  }
+  return undefined;
 }

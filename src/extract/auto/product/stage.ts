@@ -1,4 +1,5 @@
 import type { Element } from 'domhandler';
+import { nextElementSibling, prevElementSibling } from 'domutils';
 import { selectAll } from '../../css.js';
 import type { Page } from '../../document.js';
 import { isHidden } from '../../values/hidden.js';
@@ -89,8 +90,8 @@ export class Stage {
     const isLinkedTwice = named.some((link) => pictured.includes(link.attribs.href));
     const isTitled = named.some((link) => /^h\d$/.test((link.parent as Element).name) || pictured.length > 0);
     if (!isTitled) return false;
-    const hasTwin = childElements(element.parent as Element).some(
-      (other) => other !== element && other.name === element.name && other.attribs.class === element.attribs.class,
+    const hasTwin = [prevElementSibling(element), nextElementSibling(element)].some(
+      (other) => other?.name === element.name && other.attribs.class === element.attribs.class,
     );
     // A brand's logo and name, or a row of the product's own layout, can show one of these signs.
     return [isLinkedTwice, hasTwin, this.distanceOf(element) > 60].filter(Boolean).length > 1;

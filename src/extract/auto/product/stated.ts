@@ -19,8 +19,6 @@ export interface Offer {
 export interface Stated {
   readonly name: string | null;
   readonly sku: string | null;
-  /** Codes that may be the maker's and not the shop's. */
-  readonly otherCodes: readonly string[];
   readonly brand: string | null;
   readonly image: string | null;
   readonly offers: readonly Offer[];
@@ -57,7 +55,8 @@ export function statedInSchema(schema: Schema, titles: readonly string[]): State
   if (nodes.length === 0) return null;
   const variants = nodes.flatMap((node) => schema.nodes(node, 'hasVariant'));
   const texts = (...keys: string[]) => nodes.flatMap((node) => schema.texts(node, ...keys));
-  const [sku = null, ...moreSkus] = new Set(texts('sku'));
+  const id = texts('productID')[0]?.replace(/^sku:\s*/i, '') ?? null;
+  const [sku = id, ...moreSkus] = new Set(texts('sku'));
   const pictures = [...nodes, ...variants].flatMap((node) => [
     ...schema.nodes(node, 'image').flatMap((image) => schema.texts(image, 'contentUrl', 'url')),
     ...schema.texts(node, 'image'),
@@ -65,7 +64,6 @@ export function statedInSchema(schema: Schema, titles: readonly string[]): State
   return {
     name: texts('name')[0] ?? null,
     sku: moreSkus.length > 1 ? null : sku,
-    otherCodes: texts('productID', 'productGroupID', 'mpn').map((code) => code.replace(/^(?:sku|mpn):\s*/i, '')),
     brand: [...texts('brand'), ...texts('manufacturer')].find((name) => !/^https?:/.test(name)) ?? null,
     image: pictures[0] ?? null,
     offers: [...nodes, ...variants].flatMap((node) => offersOf(schema, node)),
@@ -100,8 +98,7 @@ export function statedInMetas(page: Page): Stated | null {
   if (price === null && !/^(?:og:)?product(?:\.item)?$/i.test(metaOf(page, 'og:type') ?? '')) return null;
   return {
     name: null,
-    sku: tag('sku'),
-    otherCodes: [tag('retailer_item_id', 'retailer_part_no') ?? []].flat(),
+    sku: tag('sku', 'retailer_item_id'),
     brand: tag('brand'),
     image: null,
     offers: [{ price, currency, availability: tag('availability'), sku: null, url: null }],
