@@ -32,6 +32,10 @@ test('an article has a title, an author, a date, text and Markdown', async () =>
   });
 });
 
+test("a title is without the heading's link to itself", async () => {
+  expect((await read(`<h1>The flood<a href="#flood">¶</a></h1>${BODY}`)).title).toBe('The flood');
+});
+
 test('a form to log in is no article', async () => {
   const body = '<title>Log in</title><h1>Log in</h1><form><label>Name</label><input><button>Go</button></form>';
   const found = await extractArticle({ url: 'https://news.example/', headers: {}, body });

@@ -53,7 +53,8 @@ export function headingOf(page: Page, titles: readonly string[]): Heading | null
     const { class: classes = '', id = '', itemprop = '' } = element.attribs;
     const rank = RANKS[element.name] ?? (TITLE.test(classes + id + itemprop) ? -0.3 : null);
     if (rank === null || rank + 1.3 <= bestScore || element.children.length > 12) return;
-    const text = textOf(element)?.replace(/\s+/g, ' ');
+    // Manuals end each heading with a link to itself.
+    const text = textOf(element)?.replace(/\s+/g, ' ').replace(/ ?¶$/, '');
     if (!text || text.length > MAX_CHARACTERS) return;
     const match = Math.max(0, ...titles.map((title) => likeness(text, title)));
     const score = rank + match + (OWN_TITLE.test(namesOf(element)) ? 0.2 : 0);
