@@ -23,7 +23,8 @@ export function timeColumns(graph: Graph): string[] {
 /** The columns that hold ISO 8601 dates. */
 export function dateColumns(graph: Graph): string[] {
   const all = Object.values(graph.pages).flatMap((type) => columns(type.selectors));
-  return [...new Set([...namesOf(all.filter((column) => column.date)), ...timeColumns(graph)])];
+  const published = valuesIn(graph).filter(({ extract, name, regex }) => extract && name === 'published' && !regex);
+  return [...new Set([...namesOf([...all.filter((column) => column.date), ...published]), ...timeColumns(graph)])];
 }
 
 function valuesIn({ pages }: Graph): ValueSelector[] {

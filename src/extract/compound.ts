@@ -3,6 +3,7 @@ import type { Selector as Token } from 'css-what';
 import type { AnyNode, Element } from 'domhandler';
 import * as domutils from 'domutils';
 import { mentioning } from './html/nodes.js';
+import { isVisible } from './values/hidden.js';
 import { isElement } from './walk.js';
 
 export type Test = (element: Element) => boolean;
@@ -10,10 +11,11 @@ export type Test = (element: Element) => boolean;
 /** An opened `noscript` is a copy, which has the place of its original among its siblings. */
 const equals = (a: AnyNode, b: AnyNode): boolean => a === b || (a.startIndex !== null && a.startIndex === b.startIndex);
 const adapter = { ...domutils, isTag: isElement, equals };
+const pseudos = { visible: isVisible, hidden: (element: Element) => !isVisible(element) };
 
 /** A selector with no combinator, such as `a.next[href]`. Most elements fail it before their attributes are read. */
 export function compileCompound(tokens: readonly Token[]): Test {
-  const matches = compile<AnyNode, Element>([[...tokens]], { adapter });
+  const matches = compile<AnyNode, Element>([[...tokens]], { adapter, pseudos });
   const name = tokens.find((token) => token.type === 'tag')?.name.toLowerCase();
   const word = tokens.flatMap(neededWords).sort((a, b) => b.length - a.length)[0];
   const mayMatch = word === undefined ? undefined : mentioning(word);

@@ -51,6 +51,8 @@ export function cssProblem(css: string): string | null {
   } catch (error) {
     if (/^\(?\.?\/\/?[\w*]/.test(css)) return 'it looks like XPath, so write it as CSS';
     if (/::(text|attr)\b/.test(css)) return "::text and ::attr() are Scrapy's, so select the element alone";
+    const [prefixed] = /\b(?:atom|content|dc|g|geo|itunes|media|rdf|slash|wp|xhtml)[:|][a-z]\w*/i.exec(css) ?? [];
+    if (prefixed) return `an XML prefix needs a backslash, as in ${prefixed.replace(/[:|]/, '\\:')}`;
     return (error as Error).message.replace(/^[A-Z](?=[a-z])/, (letter) => letter.toLowerCase()).replace(/[.\s]+$/, '');
   }
 }
@@ -64,7 +66,9 @@ function parseList(css: string): Token[][] {
 function compileList(list: Token[][], first = 'descendant'): Step {
   const chains = list.map((tokens) => compileChain(tokens, first));
   if (chains.length === 1) return chains[0] as Step;
-  return (from, limit) => inOrder(new Set(chains.flatMap((chain) => chain(from, limit)))).slice(0, limit);
+  // Web Scraper's `.sale, _parent_` falls back on the parent, which would always come first in the document.
+  const ordered = list.some(([token]) => isParent(token)) ? Array.from<Element> : inOrder;
+  return (from, limit) => ordered(new Set(chains.flatMap((chain) => chain(from, limit)))).slice(0, limit);
 }
 
 function compileChain(tokens: readonly Token[], first: string): Step {
@@ -88,7 +92,8 @@ function compileChain(tokens: readonly Token[], first: string): Step {
       if (at === tokens.length - 1) throw new Error('it ends in a combinator');
       if (at > 0) flush();
       axis = token.type;
-    } else if (token.type !== 'pseudo') compound.push(token);
+    } else if (at === 0 && isParent(token)) axis = 'self';
+    else if (token.type !== 'pseudo') compound.push(token);
     else if (token.name === 'scope' && at === 0) axis = 'self';
     else if (isOwnStep(token)) {
       flush();
@@ -101,6 +106,7 @@ function compileChain(tokens: readonly Token[], first: string): Step {
     steps.reduce((found, step, at) => step(found, at === steps.length - 1 ? limit : Infinity), from) as Element[];
 }
 
+const isParent = (token: Token | undefined): boolean => token?.type === 'tag' && token.name === '_parent_';
 const isNoscript = (token: Token): boolean => token.type === 'tag' && token.name.toLowerCase() === 'noscript';
 
 /** Whether it works on the list of matches, so that css-select cannot test it element by element. */

@@ -38,7 +38,7 @@ export interface PageSource {
 
 /** @throws `PAGE_TOO_LARGE`, `PAGE_TOO_DEEP` */
 export function parsePage({ url, headers, body, encoding: label }: PageSource): Page {
-  if (body.length > MAX_MIB * 2 ** 20) throw tooLarge(url, `is over ${MAX_MIB} MiB`);
+  checkSize(url, body);
   const given = encodingNamed(label) ?? encodingIn(headers['content-type']);
   if (typeof body === 'string') return read(url, body, given ?? 'utf-8');
 
@@ -50,6 +50,10 @@ export function parsePage({ url, headers, body, encoding: label }: PageSource): 
   const late = declaredBy(page.metas.filter(({ parent }) => isGarbled || (parent as Element).name === 'head'));
   if (late === null) return { ...page, isGarbled };
   return late === page.encoding ? page : read(url, body, late);
+}
+
+export function checkSize(url: string, { length }: PageSource['body']): void {
+  if (length > MAX_MIB * 2 ** 20) throw tooLarge(url, `is over ${MAX_MIB} MiB`);
 }
 
 /** The text that `parsePage` reads. @throws `PAGE_TOO_LARGE`, `PAGE_TOO_DEEP` */

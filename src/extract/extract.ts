@@ -32,7 +32,7 @@ export function extractPage(page: AnyPage, type: PageType, task: Task, options: 
   const matcher = new Matcher(page, countsAll);
   const reader = new RowReader(page, matcher, { headers, fetchedAt });
   const drafts = reader.rows(page.defect ? [] : type.selectors, page.root);
-  reader.cells.refine(localeOf(page, headers), fetchedAt);
+  reader.cells.refine(() => localeOf(page, headers), fetchedAt);
 
   const count = meter(page.url);
   const records: Row[] = [];
@@ -70,7 +70,7 @@ export function extractPage(page: AnyPage, type: PageType, task: Task, options: 
     links: directives.includes('nofollow') || directives.includes('none') ? [] : links,
     sitemaps,
     fill: Object.fromEntries(ownColumns(type.selectors).map((name) => [name, fillOf(name, counted)])),
-    flags: empty ? [] : [...reader.cells.flags(), ...unclicked(page, type, task)],
+    flags: empty ? [] : [...reader.cells.flags(), ...reader.notLinks, ...unclicked(page, type, task)],
     directives,
     matches: matchCounts(type, { marker, empty }, matcher.counts),
   };

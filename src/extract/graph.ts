@@ -110,6 +110,8 @@ export interface ValueSelector extends Matching, Refining {
     | { readonly from: 'attribute' | 'url'; readonly attribute: string }
     | { readonly from: 'json-ld' | 'microdata'; readonly path: string }
     | { readonly from: 'response'; readonly part: 'url' | 'time' };
+  /** The name of the `meta` tag that `css` was made for. */
+  readonly meta?: string;
   /** What to make of it. Markdown is made from HTML: an element, or a string that holds some. */
   readonly as?: 'text' | 'url' | 'markdown';
   /** The value is HTML in a string, and its text is wanted. */

@@ -51,7 +51,7 @@ export function jsonLdValues(nodes: readonly Row[], path: string): Value[] {
   const byId = new Map(nodes.filter((node) => Object.keys(node).length > 1).map((node) => [node['@id'], node]));
   const resolve = (value: Value): Value =>
     isObject(value) && '@id' in value && Object.keys(value).length === 1 ? (byId.get(value['@id']) ?? value) : value;
-  let values: Value[] = nodes.filter((node) => items(node['@type']).some((name) => shortName(name) === type));
+  let values: Value[] = nodes.filter((node) => typesOf(node).includes(type as string));
   for (const key of keys) {
     values = /^\d+$/.test(key)
       ? values.flatMap((value) => items(value).slice(Number(key), Number(key) + 1))
@@ -67,8 +67,9 @@ export function jsonLdValues(nodes: readonly Row[], path: string): Value[] {
     .filter((value) => value !== null);
 }
 
-function shortName(type: Value): string | null {
-  return typeof type === 'string' ? (type.split(/[/:#]/).at(-1) as string) : null;
+/** Without their vocabulary's address. */
+export function typesOf(node: Row): string[] {
+  return items(node['@type']).flatMap((type) => (typeof type === 'string' ? type.split(/[/:#]/).slice(-1) : []));
 }
 
 function items(value: Value | undefined): readonly Value[] {

@@ -1,15 +1,34 @@
+import type { Element } from 'domhandler';
 import { allSelectors } from './columns.js';
 import type { Page } from './document.js';
 import { isJsonPath } from './formats/json-path.js';
-import type { Extractor, PageType, Value } from './graph.js';
+import type { Extractor, PageType } from './graph.js';
 import { json5, jsonP3, mdream } from './on-demand.js';
 
-type Extract = (page: Page) => object;
+export interface Extracted {
+  readonly json: object;
+  /** The element that shows each item of a list. */
+  readonly boxes?: ReadonlyMap<unknown, Element>;
+}
+type Extract = (page: Page) => Extracted;
 
 const LOADERS: Record<Extractor, () => Promise<Extract>> = {
-  product: async () => (await import('./auto/product/product.js')).productOn,
-  article: async () => (await import('./auto/article/article.js')).articleOn,
-  list: async () => (await import('./auto/list/list.js')).listOn,
+  async product() {
+    const { productOn } = await import('./auto/product/product.js');
+    return (page) => ({ json: productOn(page) });
+  },
+  async article() {
+    const { articleOn } = await import('./auto/article/article.js');
+    return (page) => ({ json: articleOn(page) });
+  },
+  async list() {
+    const { findList } = await import('./auto/list/list.js');
+    return (page) => {
+      const { items, next } = findList(page);
+      const boxes = new Map(items.map(({ elements, ...item }) => [item, elements.box]));
+      return { json: { items: [...boxes.keys()], next: next?.url ?? null }, boxes };
+    };
+  },
 };
 const extractors = new Map<Extractor, Extract>();
 
@@ -26,8 +45,8 @@ export async function prepareReading(types: readonly PageType[]): Promise<void> 
   }
 }
 
-export function runExtractor(name: Extractor, page: Page): Value {
+export function runExtractor(name: Extractor, page: Page): Extracted {
   const extract = extractors.get(name);
   if (!extract) throw new Error(`prepareReading has not loaded the ${name} extractor.`);
-  return extract(page) as Value;
+  return extract(page);
 }

@@ -3,7 +3,7 @@ import { TextDecoder } from '@exodus/bytes/encoding.js';
 import { Document, type Element } from 'domhandler';
 import { parseUrl } from '../parse-url.js';
 import { allSelectors } from './columns.js';
-import { type Page, type PageSource, parsePage } from './document.js';
+import { checkSize, type Page, type PageSource, parsePage } from './document.js';
 import { parseJson } from './formats/json.js';
 import { isErrorMessage } from './formats/json-error.js';
 import { isJsonPath } from './formats/json-path.js';
@@ -32,6 +32,7 @@ export function parseResponse(source: PageSource, type: PageType): ParsedRespons
   if (format === 'html') return { ...parsePage(source), format, defect: null };
 
   const { url, headers } = source;
+  checkSize(url, source.body);
   const { text, ...decoded } = decode(source, source.body);
   const baseOf = (element: Element): string => xmlBaseOf(element, url);
   const resolve = (reference: string, element: Element) => parseUrl(reference, baseOf(element));

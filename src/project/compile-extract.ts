@@ -11,29 +11,25 @@ const KEYS: Record<Extractor, readonly string[]> = {
 type Fields = NonNullable<Contents['fields']>;
 
 /**
- * Writes an extractor out as selectors over what it finds. A field of the same name takes a key's place or, if it says
- * nowhere to look, only adds its options. Returns the fields that are left, too.
+ * Writes an extractor out as selectors over what it finds, followed by the page's other fields. A field of the same name
+ * takes a key's place or, if it says nowhere to look, only adds its options.
  */
 export function compileExtract(
   extract: Extractor,
   fields: Fields,
   itemLinks: readonly LinkSelector[],
   contextOf: (name: string) => Context,
-): { selectors: Selector[]; rest: Fields } {
-  const rest = new Map(Object.entries(fields));
-  const values = KEYS[extract].flatMap((name): ValueSelector[] => {
-    const written = rest.get(name) ?? {};
-    if (typeof written === 'string' || namesPlace(written)) {
-      if (extract === 'list') return [];
-      rest.delete(name);
-      return [compileField(name, written, contextOf(name))];
-    }
-    rest.delete(name);
-    const selector = compileField(name, { ...written, json: `$.${name}` }, contextOf(name));
-    return [extract === 'list' ? selector : { ...selector, extract }];
+): Selector[] {
+  const keys = KEYS[extract];
+  const values = [...new Set([...keys, ...Object.keys(fields)])].map((name): ValueSelector => {
+    const written = fields[name] ?? {};
+    const context = { ...contextOf(name), ...(extract === 'list' && { inside: 'element' as const }) };
+    if (!keys.includes(name) || typeof written === 'string' || namesPlace(written))
+      return compileField(name, written, context);
+    const selector = compileField(name, { ...written, json: `$.${name}` }, context);
+    return extract === 'list' ? selector : { ...selector, extract };
   });
-  const items = { css: null, json: { path: '$.items[*]' }, extract, multiple: true };
-  const selectors: Selector[] =
-    extract === 'list' ? [{ kind: 'element', ...items, children: [...values, ...itemLinks] }] : values;
-  return { selectors, rest: Object.fromEntries(rest) };
+  if (extract !== 'list') return values;
+  const children = [...values, ...itemLinks];
+  return [{ kind: 'element', css: null, json: { path: '$.items[*]' }, extract, multiple: true, children }];
 }

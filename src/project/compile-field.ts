@@ -61,6 +61,7 @@ function compileSource(name: string, entry: FieldEntry, context: Context): Value
     read: readOf(placed),
     ...refiningOf(entry, context),
     ...(multiple && { list: 'values' }),
+    ...(meta && { meta }),
     ...(as && { as }),
     ...(stripTags && { stripTags }),
   };
@@ -73,7 +74,8 @@ function sourceProblem(entry: FieldEntry, isInEach: boolean): string | null {
   if (whole && (css || json || attribute || type === 'html'))
     return `"${whole}" reads no element, so it takes no css, json, attribute or type html. Remove one.`;
   if (attribute && !json && type === 'html') return 'An attribute has no HTML. Remove "attribute" or "type".';
-  if (!isInEach && !whole && !css && !json) return 'Add "css", "json" or "jsonLd", to say where the value is.';
+  if (!isInEach && !whole && !css && !json && !entry.variable)
+    return 'Add "css", "json" or "jsonLd", to say where the value is.';
   if (stripTags && type && !['text', 'number', 'date'].includes(type))
     return `"stripTags" gives text, so it takes no type ${type}. Remove one.`;
   const isMarkup =

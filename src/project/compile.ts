@@ -39,10 +39,9 @@ export function compilePages({ pages = {}, locale, driver }: ProjectFile, report
       return compileFollow(entry, own, context);
     });
     const itemLinks = links.filter((_, index) => follow[index]?.list === 'items');
-    const { selectors: extracted, rest } = extract
+    const fields = extract
       ? compileExtract(extract, written, itemLinks, (name) => contextAt('fields', name))
-      : { selectors: [], rest: written };
-    const fields = Object.entries(rest).map(([name, entry]) => compileField(name, entry, contextAt('fields', name)));
+      : Object.entries(written).map(([name, entry]) => compileField(name, entry, contextAt('fields', name)));
     const elements = (contents.each ?? []).map(({ limit, ...entry }, index): Selector => {
       const { complain } = contextAt('each', index);
       const children = selectorsOf(entry, own, [...path, 'each', index], entry.json ? 'json' : 'element');
@@ -61,7 +60,7 @@ export function compilePages({ pages = {}, locale, driver }: ProjectFile, report
       const rows = { ...(headerRow && { headerRow }), ...(dataRows && { dataRows }) };
       return { kind: 'table', css, multiple: true, columns, ...rows };
     });
-    return [...extracted, ...fields, ...elements, ...tables, ...links.filter((link) => !itemLinks.includes(link))];
+    return [...fields, ...elements, ...tables, ...links.filter((link) => !itemLinks.includes(link))];
   }
 
   const types = Object.entries(pages).map(([name, { marker, empty, interactions: entries = [], ...contents }]) => {

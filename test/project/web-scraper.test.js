@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { importWebScraper } from '../../dist/project/web-scraper/import.js';
+import { extract } from '../extract/pages.js';
 import { dataPath, describeWithData } from '../support/shared.js';
 import { failure, load } from './support.js';
 
@@ -130,4 +131,15 @@ describeWithData("users' exports", () => {
       ...more,
     });
   });
+});
+
+test.each([
+  ['a regex sees the text as it is written', { selector: 'p', regex: 'Size:.*' }, 'Size:  4'],
+  ['_parent_ may stand after a comma', { selector: 'i, _parent_', regex: '\\w+' }, 'new'],
+  ['_parent_ is then a fallback', { selector: 's, _parent_', regex: '\\w+' }, 'Size'],
+  [':visible passes over what is hidden', { selector: 'i:visible' }, 'shown'],
+])('%s', async (_, more, expected) => {
+  const pages = await pagesOf([node('box', 'Element'), node('it', 'Text', ['box'], more)]);
+  const html = '<div class=box><p>Size:  4\n Oak</p><i hidden>new</i><i>shown</i></div>';
+  expect(extract(html, pages._root.selectors).records).toEqual([{ it: expected }]);
 });

@@ -1,4 +1,4 @@
-import type { Value } from '../graph.js';
+import type { Row, Value } from '../graph.js';
 import { isObject } from './json.js';
 
 /** The keys of which APIs make their error messages, without case or separators. */
@@ -14,17 +14,22 @@ export function isErrorMessage(json: Value, contentType: string): boolean {
   if (!isObject(json)) return false;
   // WordPress keeps the status under `data`.
   const isWordPress = isObject(json.data) && typeof json.code === 'string' && Number(json.data.status) >= 400;
-  const entries = Object.entries(json)
-    .filter(([, value]) => hasContent(value))
-    .map(([key]) => key.toLowerCase().replace(/[-_]/g, ''));
+  return isWordPress || (saysItFailed(json) && filledKeys(json).every((key) => ABOUT_AN_ERROR.test(key)));
+}
+
+export function saysItFailed(json: Value | undefined): boolean {
+  if (!isObject(json)) return false;
   const status = json.status ?? json.statusCode ?? json.code;
-  const hasFailed =
-    entries.some((key) => key.startsWith('err')) ||
+  return (
+    filledKeys(json).some((key) => /^err(?:ors?)?(?:code|no|msg|message|description)?$/.test(key)) ||
     json.success === false ||
     json.ok === false ||
-    /^(?:error|fail(?:ed|ure)?|[45]\d\d)$/i.test(String(typeof status === 'object' ? '' : status));
-  return isWordPress || (hasFailed && entries.every((key) => ABOUT_AN_ERROR.test(key)));
+    /^(?:error|fail(?:ed|ure)?|[45]\d\d)$/i.test(String(typeof status === 'object' ? '' : status))
+  );
 }
+
+const filledKeys = (json: Row): string[] =>
+  Object.keys(json).flatMap((key) => (hasContent(json[key] ?? null) ? key.toLowerCase().replace(/[-_]/g, '') : []));
 
 /** GraphQL answers a failure with `data: { products: null }`. */
 const hasContent = (value: Value): boolean =>

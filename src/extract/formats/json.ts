@@ -49,7 +49,8 @@ export function jsonIn(script: string, variable?: string): Value[] {
       if (depth > 0) depth++;
       else if (
         (index - commentEnd < 200 && script.slice(commentEnd, index).trim() === '') ||
-        LEADS_TO_VALUE.test(before(index))
+        LEADS_TO_VALUE.test(before(index)) ||
+        (token === '{' && before(index).endsWith('}'))
       ) {
         if (isWanted(index)) [start, depth] = [index, 1];
       }

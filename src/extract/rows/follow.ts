@@ -2,28 +2,37 @@
 import { textContent } from 'domutils';
 import { patternMatches } from '../../robots/pattern.js';
 import { targetOf } from '../../robots/target.js';
-import type { LinkSelector } from '../graph.js';
+import type { LinkSelector, Value } from '../graph.js';
 import { linkTarget } from '../links.js';
 import { textOf } from '../text.js';
 import { urlFrom } from './match-value.js';
 import { type AnyPage, isJson, type Match } from './matcher.js';
 
 const FILE =
-  /\.(?:avif|bmp|gif|ico|jpe?g|png|svg|tiff?|webp|avi|flac|m4[av]|mkv|mov|mp[34]|ogg|wav|webm|7z|bz2|gz|rar|tar|tgz|xz|zip|zst|apk|deb|dmg|exe|iso|jar|msi|rpm|whl|csv|docx?|epub|od[pst]|pdf|pptx?|xlsx?|txt|css|otf|ttf|woff2?)$/i;
+  /\.(?:avif|bmp|gif|ico|jpe?g|png|svg|tiff?|webp|avi|flac|m4[av]|mkv|mov|mp[34]|ogg|wav|webm|7z|bz2|gz|rar|tar|tgz|xz|zip|zst|apk|deb|dmg|exe|iso|jar|msi|rpm|whl|csv|docx?|epub|od[pst]|pdf|pptx?|xlsx?|txt|ics|atom|rss|xml|css|otf|ttf|woff2?)$/i;
 
 export function targetFor(match: Match, { param, source }: LinkSelector, page: AnyPage): URL | null {
   const value = isJson(match) ? match.json : null;
   if (param !== undefined) {
     const cursor = isJson(match) ? value : (match.attribs.value ?? textOf(match));
-    return typeof cursor === 'number' || (typeof cursor === 'string' && cursor)
-      ? withParam(page.url, param, cursor)
-      : null;
+    const isCursor = typeof cursor === 'number' || typeof cursor === 'string';
+    // Some APIs end a list with a cursor of 0, which would start it again.
+    return isCursor && !/^0?$/.test(String(cursor)) ? withParam(page.url, param, cursor) : null;
   }
   if (isJson(match)) return typeof value === 'string' ? urlFrom(match, value, page) : null;
   // RSS has the URL in the element's text, and Atom in its href.
   if (page.format === 'xml' && source === undefined && match.attribs.href === undefined)
     return urlFrom(match, /^\s*(\S*)\s*$/.exec(textContent(match))?.[1] ?? '', page);
   return linkTarget(match, source, page);
+}
+
+/** Why a JSON value leads nowhere, unless it is a way to say that there is no more. */
+export function linkProblem(value: Value, { param }: LinkSelector): string | null {
+  if (typeof value === 'object' && value !== null && Object.values(value).some(Boolean))
+    return `it is ${Array.isArray(value) ? 'a list; add [*] to the path' : 'an object; add a key to the path'}`;
+  return typeof value === 'number' && value > 0 && param === undefined
+    ? 'it is not a URL; add "param", to name the query parameter that takes it'
+    : null;
 }
 
 /** The other parameters stay as they were written. */
@@ -39,5 +48,6 @@ function withParam(address: string, name: string, value: string | number): URL {
 /** Whether a crawl by pattern takes this link. A parameter may name a file, so only the path can show it to be one. */
 export function isSiteLink(match: Match, url: URL, pattern: string): boolean {
   const isFile = (!isJson(match) && 'download' in match.attribs) || FILE.test(url.pathname);
-  return !isFile && patternMatches(pattern, targetOf(url.href));
+  const wantsFiles = FILE.test(pattern.replace(/[$*]$/, ''));
+  return (wantsFiles || !isFile) && patternMatches(pattern, targetOf(url.href));
 }

@@ -1,4 +1,5 @@
 import { selectOne } from '../css.js';
+import { saysItFailed } from '../formats/json-error.js';
 import { isJsonPath, query } from '../formats/json-path.js';
 import type { PageType, Value } from '../graph.js';
 import type { AnyPage } from './matcher.js';
@@ -13,6 +14,8 @@ export function hasMarker(page: AnyPage, { marker }: PageType): boolean | null {
 
 /** Whether the page says that it has nothing to list. Null where it has no way to. */
 export function isEmptyPage(page: AnyPage, { empty, selectors }: PageType): boolean | null {
+  // A failure often comes with an empty list.
+  if (saysItFailed(page.json)) return empty === undefined ? null : false;
   if (isJsonPath(empty)) return at(page, empty).some(saysEmpty);
   if (empty !== undefined) return selectOne(empty, page.root) !== null;
   // A list with no items speaks for itself, as markup that is missing cannot.

@@ -3,6 +3,7 @@ import render from 'dom-serializer';
 import { Element, isText, Text } from 'domhandler';
 import { textContent } from 'domutils';
 import { selectAll } from '../css.js';
+import { isObject } from '../formats/json.js';
 import type { Refining, Value, ValueSelector } from '../graph.js';
 import { absolute, URL_LIKE, urlOn } from '../links.js';
 import { rawTextOf, textOf } from '../text.js';
@@ -21,17 +22,22 @@ export function cellOf(match: Match, selector: ValueSelector, page: AnyPage): Ce
     const { json } = match;
     if (typeof json === 'string' && isHtml)
       return { value: fromHtml(fragmentOf(json, page.url), selector, page), isData: true };
-    if (as === 'url') return typeof json === 'string' ? urlCell(json, match, page) : { value: null };
+    if (as === 'url') {
+      // schema.org lets an ImageObject stand for its URL.
+      const reference = isObject(json) ? (json.contentUrl ?? json.url) : json;
+      return typeof reference === 'string' ? urlCell(reference, match, page) : { value: null };
+    }
     return as === 'text' ? { value: json, finish: (text) => text } : { value: json, isData: true };
   }
   if (read.from === 'url') return urlIn(match, read.attribute, selector, page);
   if (read.from === 'image') return urlCell(imageOf(match), match, page);
   // Feeds hold their HTML as text.
   const isEscaped = page.format === 'xml' && match.children.every(isText);
-  if (read.from === 'attribute' || stripTags || (isEscaped && (isHtml || read.from === 'html'))) {
+  const holdsHtml = isHtml || (isEscaped && read.from === 'text' && match.attribs.type === 'html');
+  if (read.from === 'attribute' || stripTags || (isEscaped && (holdsHtml || read.from === 'html'))) {
     const text =
       read.from === 'attribute' ? attributeOf(match, read.attribute) : textContent(match).trim() || undefined;
-    return { value: text && isHtml ? fromHtml(fragmentOf(text, page.url), selector, page) : (text ?? null) };
+    return { value: text && holdsHtml ? fromHtml(fragmentOf(text, page.url), selector, page) : (text ?? null) };
   }
   return { value: fromHtml(match, selector, page) };
 }
@@ -68,8 +74,10 @@ function leftOutBy({ own, visible, without }: Refining, element: Element): ((inn
 
 function urlIn(element: Element, attribute: string, { regex }: ValueSelector, page: AnyPage): Cell {
   const name = attribute.toLowerCase();
-  const isFeedLink = page.format === 'xml' && name === 'href';
-  const written = attributeOf(element, name) ?? (isFeedLink ? textContent(element).trim() : undefined);
+  const written = attributeOf(element, name);
+  // With no href, the URL is in the text of a feed's element, or where a regex finds it.
+  if (name === 'href' && written === undefined && element.name !== 'a' && (regex || page.format === 'xml'))
+    return urlCell(textContent(element).trim(), element, page);
   if (name !== 'href' && name !== 'src')
     return urlCell(!regex && name.endsWith('srcset') ? largestIn(written) : written, element, page);
   // These two are URLs already, so a regex picks a part of the absolute one, unless it finds a URL in a script.
@@ -78,9 +86,12 @@ function urlIn(element: Element, attribute: string, { regex }: ValueSelector, pa
   return { value: url.href, finish: (part) => (URL_LIKE.test(part) && urlOn(page, element, part)?.href) || part };
 }
 
-/** It is made absolute after the regex has picked it. */
+/** It is made absolute after the regex has picked it, perhaps out of a script, where a slash is escaped. */
 function urlCell(written: string | undefined, match: Match, page: AnyPage): Cell {
-  return { value: written ?? null, finish: (reference) => urlFrom(match, reference, page)?.href ?? null };
+  return {
+    value: written ?? null,
+    finish: (reference) => urlFrom(match, reference.replace(/\\\/|\\u002f/gi, '/'), page)?.href ?? null,
+  };
 }
 
 export function urlFrom(match: Match, reference: string, page: AnyPage): URL | null {

@@ -5,13 +5,15 @@ import { type Page, parsePage } from '../document.js';
 import { jsonIn } from '../formats/json.js';
 import { query } from '../formats/json-path.js';
 import type { Extractor, Matching, Value } from '../graph.js';
-import { runExtractor } from '../libraries.js';
+import { type Extracted, runExtractor } from '../libraries.js';
 import type { ParsedResponse } from '../response.js';
 import { isVisible } from '../values/hidden.js';
 import { childElements, isElement } from '../walk.js';
 
 export interface JsonMatch {
   readonly json: Value;
+  /** Of an item that `extract: list` found: the element that shows it. */
+  readonly box?: Element | undefined;
 }
 export type Match = Element | JsonMatch;
 /** Where a selector searches. Null is a parent that was not found. */
@@ -34,17 +36,17 @@ export function fragmentOf(html: string, url: string): Element {
 export class Matcher {
   readonly counts = new Map<object, number>();
   readonly #page: AnyPage;
-  readonly #countsAll: boolean;
+  readonly countsAll: boolean;
   /** Many fields may read one script, string or extractor. */
   readonly #parsed = new Map<Element | JsonMatch | Extractor, Map<string, unknown>>();
 
   constructor(page: AnyPage, countsAll: boolean) {
     this.#page = page;
-    this.#countsAll = countsAll;
+    this.countsAll = countsAll;
   }
 
   matches(selector: Matching & { readonly visible?: boolean }, scope: Scope, all: boolean | undefined): Match[] {
-    const limit = all || this.#countsAll ? undefined : 1;
+    const limit = all || this.countsAll ? undefined : 1;
     const found = scope ? this.#find(selector, scope, limit) : [];
     this.count(selector, found.length);
     return all ? found : found.slice(0, 1);
@@ -55,19 +57,26 @@ export class Matcher {
   }
 
   #find(selector: Matching & { readonly visible?: boolean }, scope: NonNullable<Scope>, limit?: number): Match[] {
-    const { css, json, visible } = selector;
+    const { css, json, visible, extract } = selector;
+    if (json && extract) {
+      const { json: all, boxes } = this.#extracted(extract);
+      return query(json.path, all as Value).flatMap((value) =>
+        value === null ? [] : { json: value, box: boxes?.get(value) },
+      );
+    }
     if (json) {
       const values = this.#documents(selector, scope).flatMap((document) => query(json.path, document, limit));
       return values.slice(0, limit).map((value) => ({ json: value }));
     }
-    if (css === null && isJson(scope)) return [scope];
+    if (css === null && isJson(scope) && !scope.box) return [scope];
     return visible ? this.#elements(css, scope).filter(isVisible).slice(0, limit) : this.#elements(css, scope, limit);
   }
 
   #elements(css: string | null, scope: NonNullable<Scope>, limit?: number): Element[] {
     if (!isJson(scope))
       return css !== null ? selectAll(css, scope, limit) : isElement(scope) ? [scope] : childElements(scope);
-    const { json } = scope;
+    const { json, box } = scope;
+    if (box) return css === null ? [box] : this.#inItem(css, box).slice(0, limit);
     if (typeof json !== 'string') return [];
     return this.#elements(
       css,
@@ -76,9 +85,28 @@ export class Matcher {
     );
   }
 
+  #extracted(extract: Extractor): Extracted {
+    return this.#once(extract, '', () => runExtractor(extract, this.#page));
+  }
+
+  /** Nobody chose the item's box, so a selector is written for the page. One that matches in no item is about all of them. */
+  #inItem(css: string, box: Element): Element[] {
+    const byBox = this.#once('list', `css ${css}`, () => {
+      const groups = new Map(
+        [...(this.#extracted('list').boxes?.values() ?? [])].map((each) => [each, [] as Element[]]),
+      );
+      const all = selectAll(css, this.#page.root);
+      for (const match of all) {
+        for (let at: ParentNode | null = match; at; at = at.parent) groups.get(at as Element)?.push(match);
+      }
+      const isInItems = [...groups.values()].some(({ length }) => length > 0);
+      return (each: Element) => (isInItems ? (groups.get(each) ?? []) : all);
+    });
+    return byBox(box);
+  }
+
   /** The JSON that a selector's path starts from. */
-  #documents({ css, json, extract }: Matching, scope: NonNullable<Scope>): Value[] {
-    if (extract) return [this.#once(extract, '', () => runExtractor(extract, this.#page))];
+  #documents({ css, json }: Matching, scope: NonNullable<Scope>): Value[] {
     if (css === null && isJson(scope)) return [scope.json];
     if (css === null && scope === this.#page.root) return this.#page.json === undefined ? [] : [this.#page.json];
     const { attribute, variable } = json ?? {};

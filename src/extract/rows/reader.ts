@@ -1,14 +1,23 @@
 import { ownColumns } from '../columns.js';
 import type { PageSource } from '../document.js';
 import { linksIn } from '../formats/link-header.js';
-import type { LinkSelector, Row, Selector, SitemapSelector, TableSelector, Value, ValueSelector } from '../graph.js';
+import type {
+  Extraction,
+  LinkSelector,
+  Row,
+  Selector,
+  SitemapSelector,
+  TableSelector,
+  Value,
+  ValueSelector,
+} from '../graph.js';
 import { jsonLdNodes, jsonLdValues } from '../json-ld.js';
 import { meter } from '../limits.js';
 import { fetchable } from '../links.js';
 import { textOf } from '../text.js';
-import { type Cell, Cells } from '../values/cells.js';
+import { type Cell, Cells, isSure } from '../values/cells.js';
 import { microdataNodes } from '../values/microdata.js';
-import { isSiteLink, targetFor } from './follow.js';
+import { isSiteLink, linkProblem, targetFor } from './follow.js';
 import { cellOf, textIn } from './match-value.js';
 import { type AnyPage, attributeOf, isJson, type Match, type Matcher, type Scope } from './matcher.js';
 import { tableRows } from './table.js';
@@ -39,6 +48,8 @@ const NOTHING: Cell = { value: null };
 /** Runs selectors on one page by the row rules in graph.ts. */
 export class RowReader {
   readonly cells = new Cells();
+  /** Matches of a link that cannot be followed, which would otherwise pass for the end of a list. */
+  readonly notLinks: Extraction['flags'][number][] = [];
   /** The links that take no row with them. */
   readonly onward: { readonly url: string; readonly selector: LinkSelector }[] = [];
   readonly #page: AnyPage;
@@ -46,6 +57,7 @@ export class RowReader {
   readonly #fetched: Fetched;
   readonly #count: ReturnType<typeof meter>;
   readonly #microdata = new Map<Scope, Row[]>();
+  readonly #blanks = new Map<readonly Selector[], Entry[]>();
   #jsonLd: Row[] | undefined;
 
   constructor(page: AnyPage, matcher: Matcher, fetched: Fetched) {
@@ -60,7 +72,9 @@ export class RowReader {
     for (const selector of selectors) this.#read(selector, scope, found);
     if (found.rows.length > 0)
       return found.rows.map((row) => ({ ...row, entries: [...found.singles, ...row.entries] }));
-    return [{ entries: [...ownColumns(selectors).map((name): Entry => [name, NOTHING]), ...found.singles] }];
+    const blanks = this.#blanks.get(selectors) ?? ownColumns(selectors).map((name): Entry => [name, NOTHING]);
+    this.#blanks.set(selectors, blanks);
+    return [{ entries: [...blanks, ...found.singles] }];
   }
 
   #read(selector: Selector, scope: Scope, found: Siblings): void {
@@ -90,9 +104,13 @@ export class RowReader {
     } else if (multiple && !list) {
       for (const cell of this.#cells(selector, scope, true)) found.rows.push({ entries: [[name, cell]] });
     } else {
-      const contentOf = (choice: ValueSelector): Content =>
-        choice.list ? this.#cells(choice, scope, true) : (this.#cells(choice, scope, false)[0] ?? NOTHING);
-      found.singles.push([name, contentOf(selector), ...fallbacks.map(contentOf)]);
+      const contents: Content[] = [];
+      for (const choice of [selector, ...fallbacks]) {
+        const cells = this.#cells(choice, scope, Boolean(choice.list));
+        contents.push(choice.list ? cells : (cells[0] ?? NOTHING));
+        if (!this.#matcher.countsAll && cells.some((cell) => isSure(choice, cell))) break;
+      }
+      found.singles.push([name, ...contents]);
     }
   }
 
@@ -118,7 +136,8 @@ export class RowReader {
       return jsonLdValues(this.#jsonLd, read.path);
     }
     if (read.from !== 'microdata') return null;
-    const nodes = this.#microdata.get(scope) ?? (scope && !isJson(scope) ? microdataNodes(this.#page, scope) : []);
+    const element = scope && isJson(scope) ? scope.box : scope;
+    const nodes = this.#microdata.get(scope) ?? (element ? microdataNodes(this.#page, element) : []);
     this.#microdata.set(scope, nodes);
     return jsonLdValues(nodes, read.path);
   }
@@ -129,6 +148,9 @@ export class RowReader {
       const target = targetFor(match, selector, this.#page);
       const url = fetchable(target, this.#page.isRendered);
       this.#count(target?.href ?? null);
+      const problem = !target && isJson(match) && linkProblem(match.json, selector);
+      if (problem)
+        this.notLinks.push({ field: `follow ${page}`, text: JSON.stringify(match.json).slice(0, 200), problem });
       const entries: Entry[] = [];
       if (name !== undefined && !isJson(match))
         entries.push([name, { value: this.#count(textOf(match)) }], [`${name}-href`, { value: target?.href ?? null }]);

@@ -5,10 +5,11 @@ import { textOf } from '../text.js';
 import { childElements } from '../walk.js';
 
 const MAX_COLUMNS = 1000;
+const OWN_ROWS = '> tr, > * > tr';
 
 /** For each data row, the cell under each of the selector's columns. */
 export function tableRows(table: Element, selector: TableSelector): (Element | undefined)[][] {
-  const own = selectAll('> tr, > * > tr', table);
+  const own = selectAll(OWN_ROWS, table);
   const headerRows = headerRowsOf(table, own, selector);
   const headers = eachRow(headerRows, own, (cells) => Array.from(cells, (cell) => fold((cell && textOf(cell)) ?? '')));
   const places = selector.columns.map((column) => placeOf(column, headers));
@@ -21,6 +22,12 @@ export function tableRows(table: Element, selector: TableSelector): (Element | u
     own,
     (cells) => places.map((at) => cells[at]),
   );
+}
+
+/** The texts of a table's headers. */
+export function headersOf(table: Element, selector: TableSelector): string[] {
+  const rows = headerRowsOf(table, selectAll(OWN_ROWS, table), selector);
+  return rows.flatMap((row) => childElements(row).flatMap((cell) => textOf(cell) ?? []));
 }
 
 /** From the top down. */
@@ -38,8 +45,10 @@ function headerRowsOf(table: Element, own: readonly Element[], { headerRow, colu
   return own.slice(first, end < 0 ? undefined : end);
 }
 
+/** Its corner may be an empty `td`. A row that ends in one is data with a value missing. */
 const isAllHeaders = (row: Element): boolean =>
-  childElements(row, 'th').length > 0 && childElements(row, 'td').every((cell) => textOf(cell) === null);
+  childElements(row, 'td', 'th').at(-1)?.name === 'th' &&
+  childElements(row, 'td').every((cell) => textOf(cell) === null);
 
 /** The lowest row of headers that names it decides. */
 function placeOf({ header, parent, position }: TableColumn, headers: readonly string[][]): number {

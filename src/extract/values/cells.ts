@@ -23,6 +23,10 @@ export interface Pending {
   readonly text: string;
 }
 
+/** Whether it has a value that refining cannot take away. */
+export const isSure = ({ regex, number, date }: Field, { value, finish }: Cell): boolean =>
+  Boolean(value) && typeof value !== 'object' && !regex && !finish && !date && (!number || typeof value === 'number');
+
 /** A page's cells are refined together: a regex is quicker over many texts, and values are evidence about each other. */
 export class Cells {
   readonly #byField = new Map<Field, Cell[]>();
@@ -35,7 +39,7 @@ export class Cells {
     return cell;
   }
 
-  refine(pageLocale: string | undefined, fetchedAt: number): void {
+  refine(localeOfPage: () => string | undefined, fetchedAt: number): void {
     const numbers: Pending[] = [];
     const dates: Pending[] = [];
     for (const [field, cells] of this.#byField) {
@@ -47,6 +51,8 @@ export class Cells {
         else if (field.number && typeof cell.value !== 'number') numbers.push({ field, cell, text: asText(cell) });
       }
     }
+    if (numbers.length + dates.length === 0) return;
+    const pageLocale = localeOfPage();
     readNumbers(numbers, pageLocale);
     readDates(dates, pageLocale, fetchedAt);
   }

@@ -2,11 +2,12 @@ import { contradicts, type Notation, notationOf, readingsOf, settle } from '../n
 import type { Field, Pending } from './cells.js';
 
 const MACHINE: Notation = { decimal: '.' };
-const CENTS = /[¢￠]|\d\s*(?:cents?|pence)\b/i;
-/** These letters mean other things too, so they are hundredths only among prices in their currency. */
+const CENTS = /\d\s*(?:[¢￠]|(?:cents?|pence)\b)/i;
+/** These signs mean other things too, so they are hundredths only among prices in their currency. */
 const HUNDREDTHS = [
   { minor: /(?<![\d.,])\d\d?(?:[.,]\d+)?\s*p\b/, major: /£|GBP/ },
-  { minor: /(?<![\d.,])\d\d?(?:[.,]\d+)?\s*(?:c|[cC]ts?)\b/, major: /[$€]|USD|EUR/ },
+  { minor: /(?<![\d.,])\d\d?(?:[.,]\d+)?\s*c\b|^¢\s*\d\d?$/, major: /[$€]|USD|EUR/ },
+  { minor: /(?<![\d.,])\d\d?(?:[.,]\d+)?\s*[cC]ts?\b/, major: /€|EUR/ },
 ];
 
 export function readNumbers(pending: readonly Pending[], pageLocale: string | undefined): void {
@@ -23,6 +24,13 @@ export function readNumbers(pending: readonly Pending[], pageLocale: string | un
   for (const { field, cell, notation, text, readings } of numbers) {
     const number = typeof readings === 'string' ? null : settle(readings, doubted.has(notation) ? null : notation);
     cell.value = number !== null && isMinor(field, text) ? Number((number / 100).toPrecision(15)) : number;
+    if (cell.value === number && number && /^\d\d?[pc]$/.test(text)) {
+      cell.value = null;
+      cell.flag = {
+        text,
+        problem: `it could be a price of ${number / 100}; for ${number}, pick the digits with a regex`,
+      };
+    }
     if (number !== null) continue;
     const cause = notation ? 'the page does not keep to the locale' : 'the page names no locale';
     const problem =

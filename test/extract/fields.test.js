@@ -1,0 +1,332 @@
+import { describe, expect, test } from 'vitest';
+import { columnsOf, dateColumns, timeColumns } from '../../dist/extract/columns.js';
+import { failure } from '../project/support.js';
+import { fieldValue, graphOf, read } from './project.js';
+
+const ld = (json) => `<script type="application/ld+json">${json}</script>`;
+const at = (path) => `https://shop.example${path}`;
+
+test.each([
+  ['{ css: h1, own: true }', '<h1>Oak<small>new</small>desk <b>-5%</b></h1>', 'Oak desk'],
+  ['{ css: p, without: "s, .note" }', '<p><s>$9</s> $7 <i class=note>net</i>', '$7'],
+  ['{ css: p, type: html, without: s }', '<p><s>$9</s><b>$7</b>', '<b>$7</b>'],
+  ['{ css: p, visible: true }', '<p>a<i hidden>x</i>b <i style="color:red; DISPLAY : none !important">y</i>c', 'ab c'],
+  [
+    '{ css: p, visible: true }',
+    '<div style="visibility:hidden"><p>old</div><p style="backface-visibility:hidden">new',
+    'new',
+  ],
+  ['"p:visible"', '<p hidden>old<p>new', 'new'],
+  ['"p:not(:hidden)"', '<div hidden><p>old</div><p>new', 'new'],
+  ['noscript', '<p>a</p><noscript><b>Call</b> us</noscript>', 'Call us'],
+  ['div', '<div>a<noscript>Turn scripts on</noscript></div>', 'a'],
+  [`{ css: p, regex: 'sku: (\\w+)', flags: i }`, '<p>SKU: A1', 'A1'],
+  ['{ meta: "og:title" }', '<meta property="OG:title" content="Desk">', 'Desk'],
+  ['{ meta: "og:image", type: image }', '<meta name="og:image" content="/a.jpg">', at('/a.jpg')],
+  [
+    '{ microdata: Product.offers.price, type: number }',
+    '<p itemscope itemtype="https://schema.org/Product"><i itemprop=offers itemscope><b itemprop=price content=4.50>4,50 €',
+    4.5,
+  ],
+  ['{ first: [.sale, .price] }', '<p class=sale> <p class=price>9', '9'],
+  ['{ first: [.sale, .price] }', '<p class=price>9<p class=sale>7', '7'],
+  ['{ first: [{ jsonLd: Product.offers.price }, .price], type: number }', '<p class=price>$9', 9],
+  ['{ first: [i, b], multiple: true }', '<b>1</b><b>2</b>', ['1', '2']],
+])('%s reads %s', async (field, body, expected) => {
+  expect(await fieldValue(field, body)).toEqual(expected);
+});
+
+test('what a fallback makes up for is not flagged', async () => {
+  const type = 'fields: { n: { first: [i, b], type: number } }';
+  expect(await read(type, '<i>Ask us</i><b>4</b>')).toMatchObject({ records: [{ n: 4 }], flags: [] });
+  expect((await read(type, '<i>Ask us</i>')).flags).toMatchObject([{ field: 'n', text: 'Ask us' }]);
+});
+
+test("a page's URL and time do not make a record of a page with nothing else", async () => {
+  const type = 'fields: { name: h1, url: { response: url }, seen: { response: time } }';
+  expect((await read(type, '<h1>A')).records).toEqual([
+    { name: 'A', url: at('/a/list'), seen: '2026-03-10T12:30:00Z' },
+  ]);
+  expect((await read(type, '<p>')).records).toEqual([]);
+  expect(timeColumns(await graphOf(type))).toEqual(['seen']);
+});
+
+test.each([
+  [
+    '{ css: img, type: image }',
+    '<img src=s.jpg srcset="/w_4,q_8/a.jpg 400w,/w_12,q_8/a.jpg 1200w, m.jpg 800w">',
+    '/w_12,q_8/a.jpg',
+  ],
+  ['{ css: img, type: image }', '<img src="data:image/gif;base64,R0" data-src="/real.jpg">', '/real.jpg'],
+  [
+    '{ css: picture, type: image }',
+    '<picture><source srcset="/1.webp, /2.webp 2x"><img src=/s.jpg></picture>',
+    '/2.webp',
+  ],
+  ['{ css: img, attribute: srcset, type: url }', '<img srcset="/1.jpg 1x, /2.jpg 2x">', '/2.jpg'],
+  [`{ css: p, attribute: style, regex: 'url\\((.*)\\)', type: url }`, '<p style="background:url(../b.jpg)">', '/b.jpg'],
+  [`{ css: a, regex: "'(.*)'", type: url }`, `<a href="javascript:show('/b.jpg')">`, '/b.jpg'],
+  [`{ css: script, regex: '"zoom":"(.*?)"', type: url }`, '<script>f({"zoom":"\\/i\\/b.jpg"})</script>', '/i/b.jpg'],
+  ['{ jsonLd: Product.image, type: url }', ld('{"@type":"Product","image":["//shop.example/b.jpg"]}'), '/b.jpg'],
+  [
+    '{ jsonLd: Product.image, type: url }',
+    ld('{"@type":"Product","image":{"@type":"ImageObject","url":"/b.jpg"}}'),
+    '/b.jpg',
+  ],
+])('%s finds the URL in %s', async (field, body, path) => {
+  expect(await fieldValue(field, body)).toBe(at(path));
+});
+
+test('a regex on an href picks a part of the absolute URL', async () => {
+  expect(await fieldValue(`{ css: a, attribute: href, regex: 'a/(\\d+)' }`, '<a href=12>')).toBe('12');
+});
+
+describe('JSON-LD', () => {
+  const product = '{"@type":"Product","name":"Tom\'s & co"}';
+  test.each([
+    '{"@type":"Product","name":"Tom&#039;s &amp; co"}',
+    '{"@type":"Product","name":"Tom&amp;#x27;s &amp;amp; co"}',
+    '{"@type":"Product","image":["a",],"name":"Tom\\\'s & co",}',
+    '{"@type":"Product", // the name\n"name":"Tom\'s & co"}',
+    '{&quot;@type&quot;:&quot;Product&quot;,&quot;name&quot;:&quot;Tom&#39;s &amp; co&quot;}',
+    `<!-- ${product} -->`,
+    `<!--//--><![CDATA[//><!--\n${product}\n//--><!]]>`,
+    `/*<![CDATA[*/${product}/*]]>*/`,
+    `<![CDATA[${product}]]>`,
+    `\ufeff${product};`,
+    `{"@type":"WebSite"},${product}`,
+    `{"@type":"WebSite"}\n${product}`,
+    `${product}}`,
+    JSON.stringify(product),
+  ])('%s', async (json) => {
+    expect(await fieldValue('{ jsonLd: Product.name }', ld(json))).toBe("Tom's & co");
+  });
+
+  test.each([
+    ['{ jsonLd: Product.sku }', '12', 12],
+    ['{ jsonLd: Product.sku, type: text }', '12', '12'],
+    ['{ jsonLd: Product.sku, type: text }', '12345678901234567891', '12345678901234567891'],
+    ['{ jsonLd: Product.sku }', '"a,] b,} ?x=1&copy=2"', 'a,] b,} ?x=1&copy=2'],
+  ])('%s reads %s', async (field, sku, expected) => {
+    expect(await fieldValue(field, ld(`{"@type":"Product","sku":${sku},}`))).toBe(expected);
+  });
+});
+
+test.each([
+  [
+    ['$1.25', '79¢', '5 cents', '99c'],
+    [1.25, 0.79, 0.05, 0.99],
+  ],
+  [
+    ['£1.20', '85p', '7.5p'],
+    [1.2, 0.85, 0.075],
+  ],
+  [
+    ['1,20 €', '50 ct', '99 Cent'],
+    [1.2, 0.5, 0.99],
+  ],
+  [
+    ['720p', '1080p'],
+    [720, 1080],
+  ],
+  [
+    ['₡500', '¢2,500.00'],
+    [500, 2500],
+  ],
+])('hundredths among prices: %j', async (texts, expected) => {
+  const body = texts.map((text) => `<li>${text}`).join('');
+  expect(await fieldValue('{ css: li, type: number, multiple: true }', body)).toEqual(expected);
+});
+
+test('pence with no pounds beside them are read by the locale, or flagged', async () => {
+  const type = 'fields: { n: { css: p, type: number } }';
+  expect((await read(type, '<html lang=en-GB><p>85p')).records).toEqual([{ n: 0.85 }]);
+  expect(await read(type, '<html lang=en><p>85p')).toMatchObject({ records: [], flags: [{ text: '85p' }] });
+});
+
+describe('dates', () => {
+  const dated = (lang, text) => read('fields: { on: { css: p, type: date } }', `<html lang="${lang}"><p>${text}`);
+
+  test.each([
+    ['en-US', '03/04/2026', '2026-03-04'],
+    ['en-GB', '03/04/2026', '2026-04-03'],
+    ['', '13/04/2026', '2026-04-13'],
+    ['', 'Posted on March 4th, 2026', '2026-03-04'],
+    ['en', 'Mar 4, 2026 at 9:05 pm', '2026-03-04T21:05'],
+    ['en', 'March 2026', '2026-03'],
+    ['', '2026-03-04T09:05:00Z', '2026-03-04T09:05:00Z'],
+    ['de', '4. März 2026', '2026-03-04'],
+    ['de', '04.03.26', '2026-03-04'],
+    ['fr', 'mercredi 1er avril 2026', '2026-04-01'],
+    ['es', '4 de marzo de 2026', '2026-03-04'],
+    ['pl', '4 marca 2026', '2026-03-04'],
+    ['ru', '4 марта 2026 г.', '2026-03-04'],
+    ['tr', '4 Şubat 2026', '2026-02-04'],
+    ['ja', '2026年3月4日', '2026-03-04'],
+    ['ko', '2026년 3월 4일', '2026-03-04'],
+    ['en', '2 days ago', '2026-03-08'],
+    ['en', 'an hour ago', '2026-03-10T11:30Z'],
+    ['de', 'gestern', '2026-03-09'],
+  ])('in %j, %s', async (lang, text, on) => {
+    expect(await dated(lang, text)).toMatchObject({ records: [{ on }], flags: [] });
+  });
+
+  test.each([
+    ['', '03/04/2026', '2026-04-03 or 2026-03-04'],
+    ['en', '03/04/2026', 'no locale says which'],
+    ['en', 'Sun hat', 'no date'],
+    ['en', '30 February 2026', 'no such date'],
+    ['en', '3 to 5 March 2026', 'more than one'],
+  ])('in %j, %s is flagged', async (lang, text, problem) => {
+    expect(await dated(lang, text)).toMatchObject({
+      records: [],
+      flags: [{ problem: expect.stringContaining(problem) }],
+    });
+  });
+
+  test('a datetime attribute outranks the text, and a page that breaks its locale is doubted', async () => {
+    expect(await fieldValue('{ css: time, type: date }', '<time datetime=2026-03-04>Wednesday</time>')).toBe(
+      '2026-03-04',
+    );
+    const field = '{ css: p, type: date, multiple: true, locale: en-US }';
+    expect(await fieldValue(field, '<p>25/04/2026<p>03/04/2026')).toEqual(['2026-04-25']);
+  });
+});
+
+test('Markdown keeps headings, lists, tables, links and the indentation of code', async () => {
+  const body = `<article><h2>Use<a class=headerlink href="#use">¶</a></h2><p>See <a href="../b">this</a>.<ul><li>One<li>Two</ul>
+    <table><tr><th>A<th>B<tr><td>1<td>2</table>
+    <div class="highlight-python"><div><pre><span>if</span> a &lt; b:\n    go()\n\n\n    end()</pre></div></div><script>x</script>`;
+  expect(await fieldValue('{ css: article, type: markdown, without: a.headerlink }', body)).toBe(
+    [
+      '## Use',
+      'See [this](https://shop.example/b).',
+      '- One\n- Two',
+      '| A | B |\n| --- | --- |\n| 1 | 2 |',
+      '```python\nif a < b:\n    go()\n\n\n    end()\n```',
+    ].join('\n\n'),
+  );
+});
+
+describe('tables', () => {
+  const rows = async (columns, html) =>
+    (await read(`tables: [{ css: table, columns: { ${columns} } }]`, `<table>${html}</table>`)).records;
+
+  test.each(['<th>', '<td>'])('two rows of headers, with %s in the corner', async (corner) => {
+    const html = `<tr>${corner}<th colspan=2>Men<th colspan=2>Women<tr>${corner}<th>Won<th>Lost<th>Won<th>Lost
+      <tr><th>May<td>1<td>2<td>3<td>4`;
+    expect(await rows('month: { position: 1 }, lost: Lost, won: { header: Won, parent: Women }', html)).toEqual([
+      { month: 'May', lost: '2', won: '3' },
+    ]);
+  });
+
+  test('a first row of data is kept, with a value missing or with no header above it', async () => {
+    expect(await rows('a: A, b: B', '<tr><th>A<th>B<tr><th>x<td><tr><th>y<td>1')).toEqual([
+      { a: 'x', b: null },
+      { a: 'y', b: '1' },
+    ]);
+    expect(await rows('b: { position: 2 }', '<tr><td>x<td>1<tr><td>y<td>2')).toEqual([{ b: '1' }, { b: '2' }]);
+  });
+});
+
+describe('follow by match', () => {
+  const body = [
+    '/docs/a#top',
+    '/docs/a',
+    '/docs/node.js',
+    '/blog/',
+    '/docs/a.PDF?v=2',
+    '/docs/feed.xml',
+    'mailto:a@b.example',
+  ]
+    .map((href) => `<a href="${href}">link</a>`)
+    .join('');
+
+  test('keeps the record, passes nothing on and skips files', async () => {
+    const type = 'fields: { t: h1 }, follow: [{ match: "/docs/*", page: list }]';
+    const { records, links } = await read(type, `<h1>T</h1>${body}<a download href=/docs/get>get</a>`);
+    expect(records).toEqual([{ t: 'T' }]);
+    expect(links).toEqual(
+      ['/docs/a', '/docs/node.js'].map((path) => ({
+        url: at(path),
+        page: 'list',
+        inherited: {},
+        kind: 'site',
+        pagination: false,
+      })),
+    );
+  });
+
+  test('takes the kind of file that its pattern names', async () => {
+    expect((await read('follow: [{ match: "/*.xml$", page: item }]', body)).links).toMatchObject([
+      { url: at('/docs/feed.xml') },
+    ]);
+  });
+});
+
+describe('extract', () => {
+  const product = `<title>Oak desk</title><h1>Oak desk</h1><p class=code>D-7</p><p class=wood>Oak</p>${ld(
+    '{"@type":"Product","name":"Oak desk","sku":"1","offers":{"price":"120.50","priceCurrency":"EUR"}}',
+  )}`;
+  const card = (
+    n,
+  ) => `<li class=card data-id=${n}><a href=/a/desk-${n}><img src=/${n}.jpg><h3>Writing desk ${n}</h3></a>
+    <span class=price>$${n}0.00</span>${n === 2 ? '<b class=sale>$15.00</b>' : ''}</li>`;
+  const list = `<h1>Desks</h1><main><ul>${[1, 2, 3, 4].map(card).join('')}</ul><a rel=next href="?page=2">Next</a></main>`;
+
+  test('product: fields replace its keys, add options to them, and add others', async () => {
+    const type = 'extract: product, fields: { sku: .code, wood: .wood, price: { type: text } }';
+    const { records, matches } = await read(type, product);
+    expect(records).toMatchObject([
+      { name: 'Oak desk', price: '120.5', currency: 'EUR', sku: 'D-7', brand: null, wood: 'Oak' },
+    ]);
+    expect(matches.find(({ name }) => name === 'brand')).toMatchObject({ selector: 'extract: product', count: 0 });
+    expect((await read('extract: product', '<h1>About us</h1><p>We make desks.')).records).toEqual([]);
+  });
+
+  test('article', async () => {
+    const sentence = 'The desk was made of oak, and it took the two of them most of a winter to finish it. ';
+    const body = `<meta property="article:published_time" content="2026-03-04"><nav><a href=/>Home</a></nav>
+      <article><h1>A desk</h1>${`<p>${sentence.repeat(3)}</p>`.repeat(3)}</article>`;
+    expect((await read('extract: article', body)).records).toMatchObject([
+      { title: 'A desk', published: '2026-03-04', markdown: expect.stringMatching(/^The desk was/) },
+    ]);
+    const graph = await graphOf('extract: article');
+    expect(columnsOf(graph)).toEqual(['title', 'author', 'published', 'text', 'markdown']);
+    expect(dateColumns(graph)).toEqual(['published']);
+  });
+
+  test('list: a field is read in each item or, if no item has it, on the page', async () => {
+    const fields = 'price: main .price, sale: .sale, id: { attribute: data-id }, category: h1';
+    const { records } = await read(`extract: list, fields: { ${fields} }`, list);
+    expect(records).toHaveLength(4);
+    expect(records.slice(0, 2)).toMatchObject([
+      { url: at('/a/desk-1'), title: 'Writing desk 1', price: '$10.00', sale: null, id: '1', category: 'Desks' },
+      { url: at('/a/desk-2'), image: at('/2.jpg'), price: '$20.00', sale: '$15.00', id: '2', category: 'Desks' },
+    ]);
+  });
+
+  test('list: its items and its next page can be followed', async () => {
+    const type = 'extract: list, follow: [{ list: items, page: item }, { list: next, page: list }]';
+    const { records, links } = await read(type, list);
+    expect(records).toEqual([]);
+    expect(links).toHaveLength(5);
+    expect(links[0]).toMatchObject({ url: at('/a/desk-1'), kind: 'item', inherited: { price: 10 } });
+    expect(links[4]).toMatchObject({ url: at('/a/list?page=2'), kind: 'next' });
+  });
+});
+
+test.each([
+  ['fields: { a: { json: data.name } }', 'is not a JSONPath'],
+  ['fields: { a: $.a-b! }', 'is not a JSONPath'],
+  ['fields: { a: { css: b, first: [i] } }', 'Move "css" into the list'],
+  ['fields: { a: { jsonLd: A.b, meta: c } }', 'list them under "first"'],
+  ['fields: { a: { css: b, flags: i } }', '"flags" are for a regex'],
+  ['fields: { a: { css: b, attribute: id, own: true } }', 'this value has none'],
+  ['fields: { a: { variable: b } }', 'Add "json"'],
+  ['tables: [{ css: table, columns: { a: { header: A, position: 1 } } }]', 'either "header" or "position"'],
+  ['follow: [{ match: "/a/*", pagination: true, page: list }]', 'not pagination'],
+  ['follow: [{ list: items, page: item }]', 'Add "extract: list"'],
+])('%s is refused', async (type, message) => {
+  expect((await failure(graphOf(type))).message).toContain(message);
+});
