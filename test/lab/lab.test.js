@@ -4,7 +4,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { describeWithChromium } from '../support/browser.js';
 import { runCli, startCli } from '../support/cli.js';
 import { serve } from '../support/server.js';
-import { eventually, LAB, labOpener } from './page.js';
+import { eventually, LAB, labOpener, stranger } from './page.js';
 
 test('the page is one file under 600 kB', () => expect(statSync(LAB).size).toBeLessThan(600_000));
 
@@ -80,7 +80,7 @@ describeWithChromium('the lab', () => {
     await first.fill(`User-agent: *\nDisallow: ${markup}\n<script>throw 1</script>`, markup);
     await first.press('Copy link');
     await first.page.locator('.notice').waitFor();
-    const second = await open(first.page.url());
+    const second = await open(first.page.url(), stranger());
     await eventually(async () => (await second.row()).slice(0, 2)).toEqual([markup, 'blocked']);
     expect(await second.page.locator('#app img[src=x], #app script').count()).toBe(0);
 

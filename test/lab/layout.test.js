@@ -1,9 +1,8 @@
 import { expect, test } from 'vitest';
 import { describeWithChromium } from '../support/browser.js';
-import { eventually, FILE, LAB, labOpener, paths } from './page.js';
+import { DESKTOP, eventually, FILE, LAB, labOpener, paths } from './page.js';
 
 const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
-const DESKTOP = { viewport: { width: 1280, height: 720 } };
 
 /** Whether the element itself is what one sees at its top, middle and bottom. */
 const isInSight = (locator) =>

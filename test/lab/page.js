@@ -15,7 +15,14 @@ Disallow: /
 
 export const paths = (count) => Array.from({ length: count }, (_, index) => `/page/${index}`).join('\n');
 
-/** Opens pages in one Chromium. Every test also fails on a script error, or on any request beyond the page itself. */
+export const DESKTOP = { viewport: { width: 1280, height: 720 } };
+/** Another person's browser, which shares no storage or clock with any other page. */
+export const stranger = () => ({ ...DESKTOP });
+
+/**
+ * Opens tabs in one Chromium. Those with the same `options` object share a window, which costs more to open than a
+ * test to run. Every test also fails on a script error, or on any request beyond the page itself.
+ */
 export function labOpener() {
   let browser;
   beforeAll(async () => {
@@ -23,8 +30,18 @@ export function labOpener() {
   });
   afterAll(() => browser.close());
 
-  return async (url = LAB.href, options = {}) => {
-    const page = await browser.newPage(options);
+  const contexts = new Map();
+  async function newTab(options) {
+    if (!contexts.has(options)) {
+      contexts.set(options, await browser.newContext(options));
+      // A window closes with its last tab.
+      await contexts.get(options).newPage();
+    }
+    return contexts.get(options).newPage();
+  }
+
+  return async (url = LAB.href, options = DESKTOP) => {
+    const page = await newTab(options);
     const faults = [];
     page.on('pageerror', (error) => faults.push(error.message));
     page.on(

@@ -5,7 +5,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { describeWithChromium } from '../support/browser.js';
 import { jsonLines, runCli, startCli } from '../support/cli.js';
 import { tempFile, tempFolder } from '../support/files.js';
-import { eventually, FILE, LAB, labOpener, paths } from './page.js';
+import { eventually, FILE, LAB, labOpener, paths, stranger } from './page.js';
 
 const RELEASED_LINK = readFileSync('test/stored/v1/lab-link.txt', 'utf8').trim();
 const rules = (count) =>
@@ -83,7 +83,7 @@ describeWithChromium('the lab’s state', () => {
 
       await lab.press('Copy link');
       await lab.page.getByRole('button', { name: 'Dismiss' }).waitFor();
-      const shared = await open(lab.page.url());
+      const shared = await open(lab.page.url(), stranger());
       await eventually(() => shared.page.locator('tbody th').allTextContents()).toEqual(urls);
     });
 
@@ -155,7 +155,7 @@ describeWithChromium('the lab’s state', () => {
     });
 
     test('what the address does not hold yet survives a reload, and leaving and returning', async () => {
-      const lab = await open();
+      const lab = await open(LAB.href, stranger());
       await lab.page.clock.install();
       await lab.page.clock.pauseAt(Date.now() + 60_000);
       await lab.input('URLs').fill('/typed');
