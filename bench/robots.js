@@ -1,11 +1,13 @@
-// npm run bench [-- folder of robots.txt files]
-import { execFileSync } from 'node:child_process';
-import { existsSync, readFileSync } from 'node:fs';
+// npm run bench [-- folder of robots.txt files [folder of another build of mayfetch]]
+import { spawnSync } from 'node:child_process';
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { parseRobots } from 'mayfetch';
 import robotsParser from 'robots-parser';
 import { AGENT, ORIGIN, realFiles, syntheticFile } from './workload.js';
 
-const folder = process.argv[2] ?? '../shared/data/robots';
+const [folder = '../shared/data/robots', otherBuild] = process.argv.slice(2);
 if (!existsSync(folder)) {
   console.error(`There is no ${folder}. Name a folder of robots.txt files: npm run bench -- FOLDER`);
   process.exit(2);
@@ -21,15 +23,20 @@ const peer = {
   check: (robots, url) => robots.isAllowed(url, AGENT),
 };
 
+function cpuTime() {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1000;
+}
+
 /** Median milliseconds of each job. A job prepares, untimed, and returns the work. Jobs take turns, to share any noise. */
-function race(jobs, rounds = 7) {
+function race(jobs, rounds = 7, now = cpuTime) {
   const times = jobs.map(() => []);
   for (let round = 0; round <= rounds; round++) {
     jobs.forEach((prepare, index) => {
       const work = prepare();
-      const start = performance.now();
+      const start = now();
       work();
-      if (round > 0) times[index].push(performance.now() - start);
+      if (round > 0) times[index].push(now() - start);
     });
   }
   return times.map((list) => list.sort((a, b) => a - b)[list.length >> 1]);
@@ -104,11 +111,24 @@ for (const kind of ['prefix', 'wildcard']) {
 const node =
   (...args) =>
   () =>
-  () =>
-    execFileSync(process.execPath, args, { env: {} });
+  () => {
+    const { stderr } = spawnSync(process.execPath, args, { env: {}, encoding: 'utf8' });
+    if (stderr) throw new Error(stderr);
+  };
+const wallTime = () => performance.now();
 const command = node('dist/cli/main.js', 'check', '/robots.txt', '--agent', AGENT, '--robots', files[0].path);
-const start = race([command, node('-e', '0')], 15);
+const start = race([command, node('-e', '0')], 15, wallTime);
 report('check --robots, against node -e 0', 'ms', start, start[0] / start[1], '3× or less');
+
+if (otherBuild) {
+  const scratch = mkdtempSync(join(tmpdir(), 'mayfetch-bench-'));
+  const file = join(scratch, 'robots.txt');
+  writeFileSync(file, syntheticFile('wildcard', 40_000).text);
+  const compare = (build) => node(join(build, 'dist/cli/main.js'), 'compare', file, '--agent', AGENT);
+  const times = race(['.', otherBuild].map(compare), 5, wallTime);
+  rmSync(scratch, { recursive: true });
+  report('compare on 40,000 wildcard rules, against the other build', 'ms', times, times[1] / times[0], '');
+}
 
 console.log(`${files.length} files, Node ${process.versions.node}`);
 console.table(rows);
