@@ -12,8 +12,12 @@ import type { Entry, SitemapFile, SitemapNotice, SitemapOptions, SitemapSummary,
 
 const MAX_FILES = 100_000;
 const MAX_LEVELS = 10;
-/** The protocol wants whole URLs. A path can mean only one thing, but `example.com/a` or a stray word is no path. */
-const RELATIVE = /^\.{0,2}\//;
+/**
+ * The protocol wants whole URLs. `/a`, `../a`, `shop/a` and `a.xml` can mean only one thing, but `example.com/a`, `n/a`
+ * or a stray word is no path.
+ */
+const RELATIVE =
+  /^(?:\.{0,2}\/|(?!https?\/)[\w%~-]{2,}\/\S*$|[^\s/:?]+\.(?:xml|gz|txt|html?|php|aspx?|jsp)(?:\?\S*)?$)/i;
 
 interface Source {
   readonly url: URL;

@@ -101,6 +101,19 @@ test('only clean page URLs come out', async () => {
   ]);
 });
 
+test('a relative location is read from where its file ended up, unless it may be something else', async () => {
+  const paths = ['/a', '../b', 'shop/c', 'd.html?e', 'example.com/f', 'www.example.com', 'n/a', 'undefined', 'http//g'];
+  const server = await site({
+    '/s': { status: 302, headers: { location: '/maps/index' } },
+    '/maps/index': index(['posts.xml']),
+    '/maps/posts.xml': `<urlset>${paths.map((path) => `<url><loc>${path}</loc></url>`).join('')}</urlset>`,
+  });
+  expect(await list(server, {}, '/s')).toMatchObject({
+    paths: ['/a', '/b', '/maps/shop/c', '/maps/d.html?e'],
+    invalid: 5,
+  });
+});
+
 test('a bare & or < never shortens a URL', async () => {
   const server = await site({ '/s': urlset(['/a?b&c', '/d?e&copy=1&', '/f<g/>h', '/i< j', '/k?l&amp;m&#38;n']) });
   const { paths, invalid, notices } = await list(server, {}, '/s');
