@@ -45,7 +45,8 @@ export interface Unavailable {
   }[];
   /** Null if no page has been served since the last pause for them. */
   readonly lastServed: number | null;
-  readonly isLimit: boolean;
+  /** What asking again for such pages has shown. One that is served outweighs any that are not. */
+  readonly cause: 'unknown' | 'limit' | 'broken';
 }
 
 /** One host's budget, as stored. Times are on the store's clock. */

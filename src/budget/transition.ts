@@ -87,7 +87,11 @@ function throttled(
 
 function answered(state: HostState, answer: Answer | undefined, now: number): [HostState, Decision] {
   if (answer && answer.status < 500) {
-    return [{ ...state, unavailable: afterServed(state.unavailable ?? NONE_UNAVAILABLE, answer.page) }, NOTED];
+    const { unavailable = NONE_UNAVAILABLE, retries } = state;
+    // The budget of resends spares a failing host. Those that a limit called for are given back.
+    const owed = unavailable.pages.filter(({ page, isServed }) => page === answer.page && !isServed).length;
+    const spent = Math.max(0, retries.spent - owed);
+    return [{ ...state, unavailable: afterServed(unavailable, answer.page), retries: { ...retries, spent } }, NOTED];
   }
   if (answer?.status !== 503) return [state, NOTED];
   const [unavailable, remedy] = after503(state, answer.page, answer.epoch < state.epoch, now);

@@ -1,4 +1,4 @@
-import { strikesAt } from './pace.js';
+import { paceOf, strikesAt } from './pace.js';
 import type { HostState, Unavailable } from './state.js';
 
 // A bare 503 may be a rate limit (nginx's limit_req sends it), an outage, or one broken page. A limit shows itself by
@@ -7,18 +7,20 @@ import type { HostState, Unavailable } from './state.js';
 const REPEATED = 3;
 const PAGES_KEPT = 32;
 const REMEMBERED_MS = 60_000;
+/** Where no page is asked for twice, the cause stays unknown. It is taken for a limit until the gap is this long. */
+const LONGEST_GUESSED_GAP_MS = 5000;
 
-export const NONE_UNAVAILABLE: Unavailable = { pages: [], lastServed: null, isLimit: false };
+export const NONE_UNAVAILABLE: Unavailable = { pages: [], lastServed: null, cause: 'unknown' };
 
-export function afterServed({ pages, isLimit }: Unavailable, page: number): Unavailable {
-  if (!pages.some((one) => one.page === page)) return { pages, isLimit, lastServed: page };
+export function afterServed({ pages, cause }: Unavailable, page: number): Unavailable {
+  if (!pages.some((one) => one.page === page)) return { pages, cause, lastServed: page };
   const marked = pages.map((one) => (one.page === page ? { ...one, isServed: true } : one));
-  return { pages: marked, isLimit: true, lastServed: page };
+  return { pages: marked, cause: 'limit', lastServed: page };
 }
 
 /**
  * Notes one 503, and says what it calls for. `isLate` is for the answer to a request that left before the last pause.
- * Without the sign of a limit a host is slowed once, and after that only paused.
+ * For an outage or for broken pages a host is slowed once, and after that only paused.
  */
 export function after503(
   state: HostState,
@@ -28,7 +30,7 @@ export function after503(
 ): [Unavailable, 'nothing' | 'pause' | 'slow'] {
   const before = state.unavailable ?? NONE_UNAVAILABLE;
   const isBroken = page !== before.lastServed && before.pages.some((one) => one.page === page && !one.isServed);
-  if (isBroken) return [before, 'nothing'];
+  if (isBroken) return [before.cause === 'unknown' ? { ...before, cause: 'broken' } : before, 'nothing'];
 
   const pages = [...before.pages.slice(1 - PAGES_KEPT), { page, at: now, isServed: false, isCounted: isLate }];
   // Among the latest requests, or further apart if those pages were then served.
@@ -39,7 +41,8 @@ export function after503(
   if (isLate || recent.length < REPEATED) return [{ ...before, pages }, 'nothing'];
 
   const isFirst = strikesAt(state.slowdown, now) === 0;
-  const isLimit = before.isLimit && !isFirst;
-  const counted = { pages: pages.map((one) => ({ ...one, isCounted: true })), lastServed: null, isLimit };
+  const cause = isFirst ? 'unknown' : before.cause;
+  const isLimit = cause === 'limit' || (cause === 'unknown' && paceOf(state, now).intervalMs < LONGEST_GUESSED_GAP_MS);
+  const counted = { pages: pages.map((one) => ({ ...one, isCounted: true })), lastServed: null, cause };
   return [counted, isFirst || (isLimit && before.lastServed !== null) ? 'slow' : 'pause'];
 }

@@ -89,7 +89,7 @@ export class Fetcher {
     let lastAnswer: Answer | undefined;
     for (let resends = 0; ; resends++) {
       const mayResend = request.resend && resends < MAX_RESENDS && (method === 'GET' || method === 'HEAD');
-      const permit = await this.#permitFor(request);
+      const permit = await this.#permitFor(request, resends > 0);
       const exchange = new Exchange(request, permit, this.#context);
       let response: HopResponse | undefined;
       try {
@@ -128,7 +128,7 @@ export class Fetcher {
   }
 
   /** The rules are looked up again once the permit comes, since the wait may have outlasted them. */
-  async #permitFor(request: PageRequest): Promise<Permit> {
+  async #permitFor(request: PageRequest, isResend: boolean): Promise<Permit> {
     const { url, guarded, signal } = request;
     const { intervalMs, concurrency } = this.#context.settings;
     signal?.throwIfAborted();
@@ -139,6 +139,7 @@ export class Fetcher {
         url,
         { intervalMs, statedMs: stated ?? 0, concurrency, visitTimes },
         signal,
+        isResend,
       );
       // No second DNS lookup: a pause could begin while the permit waited on it.
       const current = await this.#robots.rulesFor(url, { guarded, signal, isJudged: true }).catch((error) => {

@@ -19,7 +19,7 @@ const OWN_PLACES_SLEEP_MS = 2000;
  */
 export class HostQueue {
   /** First come, first served. */
-  readonly #askers = new Set<Asker>();
+  #askers = new Set<Asker>();
   readonly #context: Context;
   readonly #host: string;
   readonly #isOwn: (lease: string) => boolean;
@@ -37,8 +37,10 @@ export class HostQueue {
     this.#onIdle = onIdle;
   }
 
-  add(asker: Asker): void {
-    this.#askers.add(asker);
+  /** A resend has queued once already. And how it fares tells a rate limit from a broken page, which cannot wait. */
+  add(asker: Asker, isResend: boolean): void {
+    if (isResend) this.#askers = new Set([asker, ...this.#askers]);
+    else this.#askers.add(asker);
     this.#start();
   }
 

@@ -38,7 +38,7 @@ export class Permits {
   }
 
   /** Waits for a turn, first come first served. @throws `PAUSED` where that is further off than the caller's limit. */
-  forPage(url: URL, demand: Demand, signal: AbortSignal | undefined): Promise<Permit> {
+  forPage(url: URL, demand: Demand, signal: AbortSignal | undefined, isResend: boolean): Promise<Permit> {
     const { settings, closed } = this.#context;
     const id = `${this.#id}${(this.#issued++).toString(36)}`;
     const waiter = { id: this.#id, maxWaitMs: settings.maxWaitMs };
@@ -64,7 +64,7 @@ export class Permits {
         queue.remove(asker);
         asker.refuse(reason);
       });
-      queue.add(asker);
+      queue.add(asker, isResend);
     });
   }
 

@@ -36,14 +36,12 @@ export function untilAborted<T>(work: Promise<T>, ...signals: Signals): Promise<
   });
 }
 
-/** `wakeable` is given a function that ends the sleep early. */
-export async function sleep(ms: number, signals: Signals, wakeable?: (wake: () => void) => void): Promise<void> {
+export async function sleep(ms: number, signals: Signals): Promise<void> {
   let timer: NodeJS.Timeout | undefined;
   let stopListening = (): void => {};
   try {
     await new Promise<void>((wake, reject) => {
       timer = setTimeout(wake, ms);
-      wakeable?.(wake);
       stopListening = onAbort(signals, reject);
     });
   } finally {

@@ -1,3 +1,4 @@
+import assert from 'node:assert';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { paceOf } from '../../dist/budget/pace.js';
@@ -9,15 +10,16 @@ const MIDNIGHT = Date.UTC(2030, 0, 1);
 const MINUTE = 60_000;
 const demandOf = (given) => ({ intervalMs: 0, statedMs: 0, concurrency: 2, visitTimes: [], ...given });
 
-/** A host on a fake clock. Its state passes through JSON, as in a store. */
+/** A host on a fake clock. Its state passes through JSON, as in a store, but for the long tail of a simulation. */
 class Host {
   state = NEW_HOST;
   now = MIDNIGHT;
   #issued = 0;
+  #applied = 0;
 
   apply(event) {
     const [state, decision] = transition(this.state, event, this.now);
-    this.state = JSON.parse(JSON.stringify(state));
+    this.state = this.#applied++ < 200 ? JSON.parse(JSON.stringify(state)) : state;
     return decision;
   }
 
@@ -27,17 +29,19 @@ class Host {
   }
 
   /** Waits for a turn, and makes a request that takes no time. */
-  request(demand, jitter) {
+  request(demand, jitter, answerAt) {
     let decision = this.ask(demand, jitter);
     while (decision.kind !== 'grant') {
       const until = decision.until ?? this.now + 100;
-      expect(until).toBeGreaterThan(this.now);
+      // Not `expect`, which would take most of a simulation's time.
+      assert(until > this.now);
       this.now = until;
       decision = this.ask(demand, jitter);
     }
     if (decision.intervalMs > 0) this.apply({ type: 'sent', id: decision.id });
-    this.apply({ type: 'release', id: decision.id, used: true });
-    return { at: this.now, epoch: decision.epoch };
+    const answer = answerAt && { ...answerAt(this.now), epoch: decision.epoch };
+    this.apply({ type: 'release', id: decision.id, used: true, answer });
+    return { at: this.now, epoch: decision.epoch, status: answer?.status };
   }
 
   throttle(epoch, waitMs) {
@@ -190,6 +194,49 @@ test('over three hours it settles below a hidden rate, and still uses much of it
     }),
     8,
   );
+});
+
+/** Asks for one page after another, each up to `most` times. Gives every answer, and the longest gap that was imposed. */
+function crawl(minutes, intervalMs, most, statusOf) {
+  const [host, demand, answers] = [new Host(), demandOf({ intervalMs }), []];
+  let slowestMs = 0;
+  for (let page = 0; host.now < MIDNIGHT + minutes * MINUTE; page++) {
+    for (let tries = 0; tries < most; tries++) {
+      answers.push(host.request(demand, 0, (at) => ({ page, status: statusOf(page, at) })));
+      slowestMs = Math.max(slowestMs, paceOf(host.state, host.now).intervalMs);
+      if (answers.at(-1).status === 200) break;
+    }
+  }
+  return { answers, slowestMs };
+}
+
+test.each([3, 1])('it settles below a limit that answers 503, with %i tries for a page', (tries) => {
+  holds(
+    fc.property(fc.integer({ min: 1500, max: 5000 }), fc.constantFrom(100, 1000), (hiddenMs, intervalMs) => {
+      let servedAt = 0;
+      const { answers } = crawl(120, intervalMs, tries, (_, at) => {
+        if (at - servedAt < hiddenMs) return 503;
+        servedAt = at;
+        return 200;
+      });
+      const served = answers.filter(({ status }) => status === 200).length;
+      expect(served / answers.length).toBeGreaterThan(0.9);
+      expect((served * hiddenMs) / (120 * MINUTE)).toBeGreaterThan(0.4);
+    }),
+    8,
+  );
+});
+
+test.each([
+  ['an outage', (_, at) => at > MIDNIGHT + MINUTE && at < MIDNIGHT + 6 * MINUTE, 2500],
+  ['a third of the pages, broken for good', (page) => page % 3 === 0, 3000],
+  ['one broken page', (page) => page === 7, 1000],
+])('503s from %s slow a host once at most', (_, fails, atMostMs) => {
+  expect(crawl(10, 1000, 3, (page, at) => (fails(page, at) ? 503 : 200)).slowestMs).toBeLessThanOrEqual(atMostMs);
+});
+
+test('broken pages that are never asked for again slow a host only so far', () => {
+  expect(crawl(60, 1000, 1, (page) => (page % 3 === 0 ? 503 : 200)).slowestMs).toBeLessThan(12_000);
 });
 
 test('a request waits for the first minute of a Visit-time, across midnight too', () => {
