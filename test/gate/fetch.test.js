@@ -169,3 +169,11 @@ test('a proxy that wants a login is not taken for a site with no robots.txt', as
   const script = `console.log((await gate.check('${server.origin}')).code);`;
   expect(await runScript(script, {}, { HTTP_PROXY: proxy.origin })).toBe('ROBOTS_UNREACHABLE');
 });
+
+test('an empty Location is no redirect: a page is returned as it is, and a robots.txt is unreachable', async () => {
+  const [server, other] = [await serve({ '/a': redirect('') }), await serve({ '/robots.txt': redirect('') })];
+  const gate = await testGate();
+  expect((await gate.fetch(server.url('/a'))).status).toBe(302);
+  expect((await gate.check(other.url('/a'))).code).toBe('ROBOTS_UNREACHABLE');
+  expect([server.paths(), other.paths()]).toEqual([['/robots.txt', '/a'], ['/robots.txt']]);
+});

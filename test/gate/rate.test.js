@@ -7,10 +7,13 @@ import { DatabaseSync } from '@photostructure/sqlite';
 import { openGate } from 'mayfetch/gate';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { tempFolder } from '../support/files.js';
+import { loopback } from '../support/gate.js';
 import { expectSpaced, pagesIn, SLACK_MS } from '../support/rates.js';
 import { serve } from '../support/server.js';
 
 const HOUR = 3_600_000;
+const DATE = 'Thu, 01 Jan 2026 00:00:00 GMT';
+const EPOCH = Date.parse(DATE) / 1000;
 const newStore = () => join(tempFolder(), 'store.sqlite');
 const tooMany = (retryAfter, status = 429) => ({ status, headers: retryAfter ? { 'retry-after': retryAfter } : {} });
 
@@ -149,6 +152,33 @@ describe('throttling', () => {
     await expectPausedFor(await open(), await site(() => ({ status: 429, headers })), HOUR);
   });
 
+  test('a Retry-After near the present epoch is an instant', async () => {
+    const headers = { date: DATE, 'retry-after': EPOCH + 3600 };
+    await expectPausedFor(await open(), await site(() => ({ status: 429, headers })), HOUR);
+  });
+
+  test.each([
+    ['this gate', (gate) => gate],
+    ['another', (_, store) => open({ store, lookup: loopback })],
+  ])('a pause that %s records stops a request that is still connecting', async (_, gateOf) => {
+    const [held, lookups, store] = [[], [], newStore()];
+    const server = await site((_, response) => void held.push(response));
+    const named = { url: (path) => server.url(path).replace('127.0.0.1', 'localhost') };
+    const lookup = (...given) => (held.length > 0 ? lookups.push(given) : loopback(...given));
+    const gate = await open({ store, lookup, maxWaitMs: 10_000 });
+    const other = await gateOf(gate, store);
+    await other.robots(named.url('/'));
+    const refused = get(other, named, { method: 'POST' });
+    await vi.waitUntil(() => held.length === 1, { timeout: 20_000, interval: 5 });
+    const connecting = get(gate, named).catch(({ code }) => code);
+    await vi.waitUntil(() => lookups.length === 1, { timeout: 20_000, interval: 5 });
+    held[0].writeHead(429, { 'retry-after': '600' }).end();
+    await refused;
+    loopback(...lookups[0]);
+    expect(await connecting).toBe('PAUSED');
+    expect(server.pages()).toHaveLength(1);
+  });
+
   test.each(['0', '-5', 'Sun, 06 Nov 1994 08:49:37 GMT', 'soon', undefined])(
     'Retry-After %j still backs off',
     async (value) => {
@@ -217,6 +247,11 @@ describe('throttling', () => {
     [{ ratelimit: '"x";r=0;t=30' }, 30_000],
     [{ ratelimit: '"a";r=5;t=900, "b";r=0;t=30' }, 30_000],
     [{ ratelimit: '"x";r=0;t=30', 'retry-after': '90' }, 90_000],
+    [{ ratelimit: 'limit=10, remaining=0, reset=30' }, 30_000],
+    [{ 'ratelimit-remaining': '0', 'ratelimit-reset': '30' }, 30_000],
+    [{ 'x-ratelimit-remaining': '0', 'x-ratelimit-reset': '30' }, 30_000],
+    [{ date: DATE, 'x-ratelimit-remaining': '0', 'x-ratelimit-reset': EPOCH + 30 }, 30_000],
+    [{ date: DATE, 'x-rate-limit-remaining': '0', 'x-rate-limit-reset': (EPOCH + 30) * 1000 }, 30_000],
   ])('a 200 with %j waits', async (headers, waitMs) => {
     const [server, gate] = [await site(() => ({ headers })), await open({ maxWaitMs: 0 })];
     expect(await get(gate, server)).toBe(200);
@@ -224,8 +259,15 @@ describe('throttling', () => {
     expect(server.pages()).toHaveLength(1);
   });
 
-  test.each(['"x";r=1;t=30', '"x;r=0;t=30', '"x";r=0;t=soon'])('RateLimit %s is no pause', async (ratelimit) => {
-    const [server, gate] = [await site(() => ({ headers: { ratelimit } })), await open({ maxWaitMs: 0 })];
+  test.each([
+    { ratelimit: '"x";r=1;t=30' },
+    { ratelimit: '"x;r=0;t=30' },
+    { ratelimit: '"x";r=0;t=soon' },
+    { ratelimit: 'limit=10, remaining=10, reset=30' },
+    { 'x-ratelimit-remaining': '10', 'x-ratelimit-reset': '30' },
+    { date: DATE, 'x-ratelimit-remaining': '0', 'x-ratelimit-reset': EPOCH - 5 },
+  ])('%j is no pause', async (headers) => {
+    const [server, gate] = [await site(() => ({ headers })), await open({ maxWaitMs: 0 })];
     expect([await get(gate, server), await get(gate, server)]).toEqual([200, 200]);
   });
 });
