@@ -7,6 +7,14 @@ export const REFUSAL_STATUSES: ReadonlySet<number> = new Set([401, 402, 403, 406
 /** No challenge is longer, so no more of a body is read to look for one. */
 export const MAX_CHALLENGE_BYTES = 2 ** 20;
 
+/** A time limit starts a thread, which costs more than reading a page this short. The worst of them takes 0.3 s. */
+const MAX_UNTIMED_BYTES = 2 ** 14;
+
+// The HTML parser is heavy, and most gates never need it.
+const loadReaders = () =>
+  Promise.all([import('../extract/classify.js'), import('../extract/document.js'), import('../extract/limits.js')]);
+let readers: ReturnType<typeof loadReaders> | undefined;
+
 /** The evidence that an answer is a challenge, or null. Without a body, the headers alone are judged. */
 export async function challengeIn(
   url: URL,
@@ -15,14 +23,11 @@ export async function challengeIn(
 ): Promise<string | null> {
   const marked = challengeInHeaders(headers) ?? null;
   if (marked || !body?.length) return marked;
-  // The HTML parser is heavy, and most gates never need it.
-  const [{ challengeOn }, { parsePage }, { readInTime }] = await Promise.all([
-    import('../extract/classify.js'),
-    import('../extract/document.js'),
-    import('../extract/limits.js'),
-  ]);
+  readers ??= loadReaders();
+  const [{ challengeOn }, { parsePage }, { readInTime }] = await readers;
+  const read = (): string | null => challengeOn(parsePage({ url: url.href, headers, body }), status, headers);
   try {
-    return readInTime(url.href, () => challengeOn(parsePage({ url: url.href, headers, body }), status, headers));
+    return body.length <= MAX_UNTIMED_BYTES ? read() : readInTime(url.href, read);
   } catch {
     // The page is past a limit of the parser's.
     return null;
