@@ -1,11 +1,18 @@
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
 import { runCli, startCli } from '../support/cli.js';
 import { tempFolder } from '../support/files.js';
+import { describeUnless } from '../support/needs.js';
 import { freePort } from '../support/ports.js';
+import { onPath } from '../support/programs.js';
 import { exec, FLAGS, startProxy } from './support.js';
 
+const MAIN = fileURLToPath(new URL('../../bin/mayfetch.js', import.meta.url));
 const node = (source) => [process.execPath, '-e', source];
 
 test('streams and the exit code pass on, with a warning that no request came', async () => {
@@ -80,4 +87,33 @@ test('proxy prints settings for a shell, says when its port is taken, and clears
   expect(second).toMatchObject({ code: 2, stderr: expect.stringContaining('Choose another --port') });
   expect((await proxy.stop()).code).toBe(0);
   expect(existsSync(proxy.variables.SSL_CERT_FILE)).toBe(false);
+});
+
+const hasScript = process.platform === 'linux' && onPath('script') && onPath('bash');
+
+describeUnless(!hasScript && "bash and util-linux's script on PATH", 'Ctrl-C at a terminal', () => {
+  /** Presses it during the first of two turns of a shell's loop, whose streams are not the terminal. */
+  async function interrupt(handler) {
+    const cwd = tempFolder();
+    writeFileSync(join(cwd, 'program.js'), `${handler}; console.log('ready'); setTimeout(() => {}, 1500)`);
+    const command = [process.execPath, MAIN, 'exec', ...FLAGS, process.execPath, 'program.js'].map(
+      (word) => `'${word}'`,
+    );
+    const loop = `for turn in 1 2; do ${command.join(' ')} </dev/null > >(trap '' INT; cat) 2>/dev/null; done`;
+    const terminal = spawn('script', ['-qc', loop, '/dev/null'], {
+      cwd,
+      env: { ...process.env, SHELL: onPath('bash') },
+    });
+    await once(terminal.stdout, 'data');
+    terminal.stdin.write('\x03');
+    return text(terminal.stdout);
+  }
+
+  test('the program gets it once', async () => {
+    expect((await interrupt("process.on('SIGINT', () => console.log('got'))")).match(/got/g)).toEqual(['got']);
+  });
+
+  test("a program that dies of it ends the shell's loop", async () => {
+    expect(await interrupt('')).not.toContain('ready');
+  });
 });
