@@ -53,6 +53,11 @@ export async function withProxy(flags: ProxyFlags, use: (proxy: OpenProxy) => Pr
   });
   const hosts = await proxy.close();
   for (const [host, tally] of hosts) await printError(`${host}: ${tallyText(tally)}`);
+  if (hosts.some(([, { abandoned }]) => abandoned > 0)) {
+    await printError(
+      "A request's wait for its turn counts against the program's timeout. If that is why it gave up, raise the timeout or ask for less at once.",
+    );
+  }
   if (hosts.length > 0) return;
   await printError(
     'No request came through the proxy. A program that ignores https_proxy and http_proxy is not under the gate, and one that ignores SSL_CERT_FILE cannot use it for HTTPS.',

@@ -1,5 +1,6 @@
 import { dropLoginAndFragment } from '../logins.js';
 import { parseUrl } from '../parse-url.js';
+import type { Upload } from './types.js';
 
 /** One request. Whoever sends it neither follows a redirect nor retries. */
 export interface Hop {
@@ -7,6 +8,7 @@ export interface Hop {
   readonly method?: string;
   readonly headers: Readonly<Record<string, string>>;
   readonly body?: Uint8Array | null;
+  readonly upload?: Upload | undefined;
   /** Whether the connection may only go to a public address. */
   readonly guarded?: boolean;
   /** Called as the request is written to its connection. */

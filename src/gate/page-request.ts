@@ -5,7 +5,7 @@ import { parseHttpUrl } from '../robots/target.js';
 import { mustBePublic } from './addresses.js';
 import type { Context } from './context.js';
 import { numberOption } from './settings.js';
-import type { GateRequestInit, ReadInit } from './types.js';
+import type { GateRequestInit, ReadInit, Upload } from './types.js';
 import { untilAborted } from './waiting.js';
 
 /** One hop of a fetch. */
@@ -14,6 +14,7 @@ export interface PageRequest {
   readonly method: string;
   readonly headers: Readonly<Record<string, string>>;
   readonly body: Uint8Array | null;
+  readonly upload?: Upload | undefined;
   /** Whether the URL must have a public address. */
   readonly guarded: boolean;
   readonly redirect: Request['redirect'];
@@ -102,7 +103,12 @@ export async function fetchRequest(
     timeoutMs,
     maxBodyBytes,
   };
-  return { ...readRequest(url, plain, context), redirect: request?.redirect ?? 'follow', sources: [input, init] };
+  return {
+    ...readRequest(url, plain, context),
+    redirect: request?.redirect ?? 'follow',
+    upload: init.upload,
+    sources: [input, init],
+  };
 }
 
 export type Outgoing = Pick<PageRequest, 'url' | 'method' | 'headers' | 'body'>;

@@ -1,3 +1,4 @@
+import type { Readable } from 'node:stream';
 import { Stopwatch } from '../stopwatch.js';
 import { codingsOf, decoded } from './codings.js';
 import { Connections } from './connections.js';
@@ -33,7 +34,7 @@ export function openTransport(
   );
   return {
     send(hop, kind, intervalMs) {
-      const { url, method = 'GET', body = null, guarded = false } = hop;
+      const { url, method = 'GET', upload, guarded = false } = hop;
       const startedAt = Date.now();
       const watch = new Stopwatch();
       const tell = (status: number | null, latencyMs: number): void =>
@@ -47,7 +48,13 @@ export function openTransport(
           intervalMs,
         }));
       const reply = new Reply(() => pauses.isPaused(hostOf(url)), hop.onSent);
-      const headers = { 'accept-encoding': 'range' in hop.headers ? 'identity' : 'gzip, deflate, br', ...hop.headers };
+      const headers = {
+        'accept-encoding': 'range' in hop.headers ? 'identity' : 'gzip, deflate, br',
+        ...hop.headers,
+        ...(upload?.length && { 'content-length': upload.length }),
+      };
+      // undici takes an iterable too. A stream would read ahead, and lose that if the permit lapsed before the writing.
+      const body = (upload?.chunks as Readable | undefined) ?? hop.body ?? null;
       // Cut from `href`, because `search` loses a bare final `?`, and what is sent must be what was checked.
       const path = url.href.slice(url.origin.length);
       const { dispatcher, proxy } = connections.routeTo(url, guarded);

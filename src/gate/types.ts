@@ -44,6 +44,15 @@ export interface GateRequestInit extends RequestInit {
   readonly foundOn?: string | URL | undefined;
   readonly timeoutMs?: number | undefined;
   readonly maxBodyBytes?: number | undefined;
+  /** @internal In place of `body`, with `redirect: 'manual'`. */
+  readonly upload?: Upload | undefined;
+}
+
+/** @internal A request's body that is sent as it comes, and so only once. */
+export interface Upload {
+  readonly chunks: AsyncIterable<Uint8Array>;
+  /** Its Content-Length, if known. */
+  readonly length: string | undefined;
 }
 
 /** @internal */

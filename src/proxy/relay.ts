@@ -10,6 +10,7 @@ import { isRefusal, notSupported, sendOwnAnswer } from './own-answer.js';
 import { screened } from './screen.js';
 import { Sources } from './sources.js';
 import { Tally } from './tally.js';
+import { hasBody, uploadOf } from './upload.js';
 
 /** Takes one request through the gate, and its answer back. */
 export class Relay {
@@ -36,7 +37,7 @@ export class Relay {
     // An answer that has begun is not cut off by a hold.
     const forgetHold = onAbort([hold.signal], abort);
     try {
-      const answer = await this.#ask(url, request, stop.signal).finally(forgetHold);
+      const answer = await this.#ask(url, request, response, stop.signal).finally(forgetHold);
       this.#sources.note(url, answer);
       hold.answered(url, answer.status);
       const body = await screened(url, answer, (evidence) => hold.challenged(url, evidence));
@@ -62,17 +63,18 @@ export class Relay {
     }
   }
 
-  async #ask(url: URL, request: IncomingMessage, signal: AbortSignal): Promise<Response> {
+  async #ask(url: URL, request: IncomingMessage, response: ServerResponse, signal: AbortSignal): Promise<Response> {
     const { method = 'GET', headers } = request;
-    const hasBody = 'transfer-encoding' in headers || Number(headers['content-length']) > 0;
     if (/websocket/i.test(headers.upgrade ?? '')) throw notSupported('a WebSocket');
     if (method === 'TRACE') throw notSupported('TRACE');
-    if (hasBody && (method === 'GET' || method === 'HEAD')) throw notSupported(`a ${method} with a body`);
+    if (hasBody(request) && (method === 'GET' || method === 'HEAD')) throw notSupported(`a ${method} with a body`);
     signal.throwIfAborted();
+    const upload = hasBody(request) ? await uploadOf(request, signal) : null;
+    if (upload) response.once('finish', upload.discard);
     return this.#gate.fetch(url, {
       method,
       headers: headersForSite(request),
-      ...(hasBody && { body: request, duplex: 'half' }),
+      ...upload?.init,
       redirect: 'manual',
       foundOn: this.#sources.of(url, headers.referer),
       signal,

@@ -2,9 +2,8 @@ import { MayfetchError } from '../errors.js';
 import { looksLikeChallengeUrl } from '../extract/classify/address.js';
 import { challengeIn, MAX_CHALLENGE_BYTES } from '../gate/blocks.js';
 import { locationOf } from '../gate/hop.js';
+import { readAhead } from './read-ahead.js';
 
-/** A page that takes longer than this to arrive is passed on as it comes. */
-const MAX_WITHHELD_MS = 1000;
 const HTML = /^(?:$|text\/html|application\/xhtml)/i;
 
 type Chunks = Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
@@ -41,25 +40,5 @@ export async function screened(url: URL, answer: Response, onChallenge: (evidenc
     else if (start.length > 0 && (!value || length === toldLength)) await judge(Buffer.concat(start.splice(0)));
     return value;
   }
-
-  let timer: NodeJS.Timeout | undefined;
-  const late = new Promise<'late'>((resolve) => {
-    timer = setTimeout(resolve, MAX_WITHHELD_MS, 'late');
-  });
-  const withheld: Uint8Array[] = [];
-  let next = read();
-  try {
-    for (; ; next = read()) {
-      const chunk = await Promise.race([next, late]);
-      if (chunk === undefined) return withheld;
-      if (chunk === 'late' || length > MAX_CHALLENGE_BYTES) break;
-      withheld.push(chunk);
-    }
-  } finally {
-    clearTimeout(timer);
-  }
-  return (async function* () {
-    yield* withheld.splice(0);
-    for (let chunk = await next; chunk; chunk = await read()) yield chunk;
-  })();
+  return readAhead(read, MAX_CHALLENGE_BYTES);
 }

@@ -1,3 +1,4 @@
+import { hash, randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { buffer, text } from 'node:stream/consumers';
 import { gzipSync } from 'node:zlib';
@@ -131,4 +132,49 @@ test('without the secret, nothing is sent', async () => {
     expect((await proxy.tunnel(new URL(site.origin).host, login)).answer).toMatch(/^HTTP\/1.1 407 /);
   }
   expect(site.log).toEqual([]);
+});
+
+test('the start of an upload reaches the site before the client has ended it, under its own Content-Length', async () => {
+  let request;
+  const site = await open({
+    '/up': async (incoming) => {
+      await once(incoming, 'readable');
+      request.end('end');
+      return text(incoming);
+    },
+  });
+  request = proxy.open(site.url('/up'), { method: 'POST', headers: { 'content-length': 9 } });
+  request.write('start ');
+  const [response] = await once(request, 'response');
+  expect(await text(response)).toBe('start end');
+  expect(site.log.at(-1).headers['content-length']).toBe('9');
+});
+
+test('a long upload comes whole, and a client that sends all before it reads still gets a refusal', async () => {
+  const body = randomBytes(20 * 2 ** 20);
+  const site = await open({
+    '/up': async (incoming) => hash('sha256', await buffer(incoming)),
+    '/early': { status: 413 },
+  });
+  const headers = { 'transfer-encoding': 'chunked' };
+  expect((await proxy.ask(site.url('/up'), { method: 'PUT', headers, body })).text).toBe(hash('sha256', body));
+  for (const [path, status] of Object.entries({ '/private': 470, '/early': 413 })) {
+    const request = proxy.open(site.url(path), { method: 'PUT' }).end(body);
+    const [[response]] = await Promise.all([once(request, 'response'), once(request, 'finish')]);
+    expect(response.resume().statusCode).toBe(status);
+  }
+});
+
+test('an upload that its client breaks off never reaches the site as a whole one', async () => {
+  let request;
+  let received;
+  const site = await open({
+    '/up': (incoming) => {
+      received = incoming.once('data', () => request.destroy());
+    },
+  });
+  request = proxy.open(site.url('/up'), { method: 'POST' }).on('error', () => {});
+  request.write('start');
+  await expect.poll(() => site.log[1]?.closedAt, { timeout: 20_000 }).toBeDefined();
+  expect(received.complete).toBe(false);
 });

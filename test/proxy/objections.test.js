@@ -103,7 +103,7 @@ test('requests go in the order that they came, a refusal does not queue, and one
   expect(pages(site)).toEqual(['/0', '/2', '/3', '/6', '/7', '/last']);
   expectSpaced(pagesIn(site.log), 100);
   expect((await proxy.stop()).stderr).toMatch(
-    /127.0.0.1:\d+: 6 sent, 9 refused \(DISALLOWED\), 3 given up by the client, waited [1-9][\d.]* m?s\.\n/,
+    /127.0.0.1:\d+: 6 sent, 9 refused \(DISALLOWED\), 3 given up by the client, waited [1-9][\d.]* m?s\.\n.*raise the timeout/,
   );
 });
 
