@@ -54,7 +54,7 @@ export async function startWordPress({ theme = THEMES[0] } = {}) {
     root: ROOT,
     server: `location ~ ^/wp-(content|includes)/.*(?<!php)$ {}
       location / { fastcgi_pass unix:${fastCgi}; include /etc/nginx/fastcgi_params;
-        fastcgi_param SCRIPT_FILENAME "${script('index.php')}"; fastcgi_param HTTP_HOST $http_host; }`,
+        fastcgi_param SCRIPT_FILENAME "${script('index.php')}"; }`,
   });
   const env = { WP_FOLDER: folder, WP_ORIGIN: site.origin };
   const runPhp = (...args) => promisify(execFile)('php', args, { env: { ...process.env, ...env } });

@@ -10,7 +10,7 @@ define('WP_HOME', getenv('WP_ORIGIN'));
 define('WP_SITEURL', WP_HOME);
 define('DISABLE_WP_CRON', true);
 $table_prefix = 'wp_';
-$_SERVER['HTTP_HOST'] ??= substr(WP_HOME, strlen('http://'));
+$_SERVER['HTTP_HOST'] = substr(WP_HOME, strlen('http://'));
 
 // It sends no request and no mail.
 $wp_filter['pre_http_request'][10][] = ['function' => fn () => new WP_Error('offline'), 'accepted_args' => 0];
