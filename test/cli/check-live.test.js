@@ -9,27 +9,32 @@ const RULES = 'User-agent: *\nDisallow: /private\n';
 const CHECK = ['check', '--json', '--agent', 'ExampleBot'];
 const encoded = (coding, body) => ({ headers: { 'content-encoding': coding }, body });
 
-/** Asks about /private on a site whose robots.txt is `route`, and holds the command to that one request. */
-async function ask(route, flags = [], options = {}) {
-  const site = await serve({ '/robots.txt': route });
-  const { code, stdout } = await runCli([...CHECK, site.url('/private'), site.url('/private/2'), ...flags], options);
-  expect(site.paths()).toEqual(['/robots.txt']);
-  return { ...jsonLines(stdout)[0], exit: code, request: site.log[0] };
+/** Asks one command about /private on a site for each robots.txt in `routes`, and holds it to one request to each. */
+async function askEach(routes, flags = [], options = {}) {
+  const sites = await Promise.all(routes.map((route) => serve({ '/robots.txt': route })));
+  const urls = sites.flatMap((site) => [site.url('/private'), site.url('/private/2')]);
+  const { code, stdout } = await runCli([...CHECK, ...urls, ...flags], options);
+  expect(sites.map((site) => site.paths())).toEqual(routes.map(() => ['/robots.txt']));
+  return sites.map((site, index) => ({ ...jsonLines(stdout)[2 * index], exit: code, request: site.log[0] }));
 }
 
-test.each([
-  ['500', { status: 500, body: 'User-agent: *\nAllow: /' }, /500/],
-  ['part of a file', { status: 206, body: 'User-agent: *\n' }, /206/],
-  ['a reset', (request) => void request.socket.resetAndDestroy(), /closed/],
-  ['a short body', { headers: { 'content-length': 99, connection: 'close' }, body: 'User-agent: *\n' }, /closed/],
-  ['a short gzip stream', encoded('gzip', gzipSync(RULES).subarray(0, 25)), /cut short/],
-  ['an unknown coding', encoded('zstd', 'x'), /zstd/],
-  ['no Location', { status: 302 }, /no Location/],
-  ['a Location that is not http', redirect('data:,'), /no http/],
-])('%s is unreachable', async (_, route, reason) => {
-  const answer = await ask(route);
-  expect(answer).toMatchObject({ exit: 3, allowed: false, code: 'ROBOTS_UNREACHABLE' });
-  expect(answer.reason).toMatch(reason);
+const ask = async (route, flags) => (await askEach([route], flags))[0];
+
+test('an error, a broken answer or a redirect to nowhere is unreachable', async () => {
+  const cases = [
+    [{ status: 500, body: 'User-agent: *\nAllow: /' }, /500/],
+    [{ status: 206, body: 'User-agent: *\n' }, /206/],
+    [(request) => void request.socket.resetAndDestroy(), /closed/],
+    [{ headers: { 'content-length': 99, connection: 'close' }, body: 'User-agent: *\n' }, /closed/],
+    [encoded('gzip', gzipSync(RULES).subarray(0, 25)), /cut short/],
+    [encoded('zstd', 'x'), /zstd/],
+    [{ status: 302 }, /no Location/],
+    [redirect('data:,'), /no http/],
+  ];
+  const unreachable = { exit: 3, allowed: false, code: 'ROBOTS_UNREACHABLE' };
+  expect(await askEach(cases.map(([route]) => route))).toMatchObject(
+    cases.map(([, reason]) => ({ ...unreachable, reason: expect.stringMatching(reason) })),
+  );
 });
 
 test('a failed origin is left alone for its back-off, then asked again', async () => {
@@ -44,17 +49,14 @@ test('a failed origin is left alone for its back-off, then asked again', async (
   expect(site.log[1].at - site.log[0].at).toBeGreaterThanOrEqual(5000);
 });
 
-test.each([
-  ['a stall', () => {}],
-  [
-    'a drip',
-    (_, response) => {
-      const timer = setInterval(() => response.write('#'), 20);
-      response.on('close', () => clearInterval(timer));
-    },
-  ],
-])('%s ends at the deadline', async (_, route) => {
-  expect(await ask(route, ['--timeout', '1.5'])).toMatchObject({ exit: 3, reason: expect.stringMatching(/timed out/) });
+test('a stall or a drip ends at the deadline', async () => {
+  const stall = () => {};
+  const drip = (_, response) => {
+    const timer = setInterval(() => response.write('#'), 20);
+    response.on('close', () => clearInterval(timer));
+  };
+  const timedOut = { exit: 3, code: 'ROBOTS_UNREACHABLE', reason: expect.stringMatching(/timed out/) };
+  expect(await askEach([stall, drip], ['--timeout', '1.5'])).toMatchObject([timedOut, timedOut]);
 });
 
 test('an origin that fails while a slow one is awaited is still asked once', async () => {
@@ -64,28 +66,38 @@ test('an origin that fails while a slow one is awaited is still asked once', asy
   expect(failing.paths()).toEqual(['/robots.txt']);
 });
 
-test.each([404, 410])('%i applies no rules, and is not permission', async (status) => {
-  const answer = await ask({ status, body: RULES });
-  expect(answer).toMatchObject({ exit: 0, allowed: true, status, notes: [expect.stringMatching(/not permission/)] });
+test('404 and 410 apply no rules, and are not permission', async () => {
+  const statuses = [404, 410];
+  expect(await askEach(statuses.map((status) => ({ status, body: RULES })))).toMatchObject(
+    statuses.map((status) => ({ exit: 0, allowed: true, status, notes: [expect.stringMatching(/not permission/)] })),
+  );
 });
 
-test.each([401, 403])('%i needs a review', async (status) => {
-  expect(await ask({ status })).toMatchObject({ exit: 3, allowed: false, code: 'ACCESS_REVIEW', status });
+test('401 and 403 need a review', async () => {
+  const statuses = [401, 403];
+  expect(await askEach(statuses.map((status) => ({ status })))).toMatchObject(
+    statuses.map((status) => ({ exit: 3, allowed: false, code: 'ACCESS_REVIEW', status })),
+  );
 });
 
-test.each([
-  ['120', 120],
-  ['Sun, 06 Nov 1994 09:00:00 GMT', 3600],
-  ['Sunday, 06-Nov-94 09:00:00 GMT', 3600],
-  ['Sun Nov  6 09:00:00 1994', 3600],
-  ['soon', 5],
-])('429 with Retry-After %s waits %i s by the server’s clock', async (value, seconds) => {
-  const headers = { 'retry-after': value, date: 'Sun, 06 Nov 1994 08:00:00 GMT' };
-  const answer = await ask({ status: 429, headers }, [], { env: { TZ: 'Asia/Tokyo' } });
-  expect(answer).toMatchObject({ exit: 3, code: 'ROBOTS_UNREACHABLE' });
-  const countedFrom = Date.parse(answer.retryAt) - seconds * 1000;
-  expect(countedFrom).toBeGreaterThanOrEqual(answer.request.at);
-  expect(countedFrom).toBeLessThanOrEqual(Date.now());
+test('a 429 waits for its Retry-After, in any form, by the server’s clock', async () => {
+  const waits = [
+    ['120', 120],
+    ['Sun, 06 Nov 1994 09:00:00 GMT', 3600],
+    ['Sunday, 06-Nov-94 09:00:00 GMT', 3600],
+    ['Sun Nov  6 09:00:00 1994', 3600],
+    ['soon', 5],
+  ];
+  const date = 'Sun, 06 Nov 1994 08:00:00 GMT';
+  const routes = waits.map(([value]) => ({ status: 429, headers: { 'retry-after': value, date } }));
+  const answers = await askEach(routes, [], { env: { TZ: 'Asia/Tokyo' } });
+  for (const [index, [value, seconds]] of waits.entries()) {
+    const answer = answers[index];
+    expect(answer, value).toMatchObject({ exit: 3, code: 'ROBOTS_UNREACHABLE' });
+    const countedFrom = Date.parse(answer.retryAt) - seconds * 1000;
+    expect(countedFrom, value).toBeGreaterThanOrEqual(answer.request.at);
+    expect(countedFrom, value).toBeLessThanOrEqual(Date.now());
+  }
 });
 
 test('five redirects to another origin give the first its rules, under one identity', async () => {
@@ -113,23 +125,22 @@ test('each origin has its own rules, fetched once, and answers keep their order'
   for (const site of sites) expect(site.paths()).toEqual(['/robots.txt']);
 });
 
-test.each([
-  ['gzip', gzipSync],
-  ['deflate', deflateSync],
-  ['br', brotliCompressSync],
-])('%s is decoded', async (coding, compress) => {
-  expect(await ask(encoded(coding, compress(RULES)))).toMatchObject({ exit: 1, line: 2 });
+test('gzip, deflate and brotli are decoded', async () => {
+  const codings = Object.entries({ gzip: gzipSync, deflate: deflateSync, br: brotliCompressSync });
+  const routes = codings.map(([coding, compress]) => encoded(coding, compress(RULES)));
+  expect(await askEach(routes)).toMatchObject(routes.map(() => ({ exit: 1, allowed: false, line: 2 })));
 });
 
-test.each(['identity', 'gzip'])('an endless %s body stops at the limit', async (coding) => {
-  const answer = await ask((_, response) => {
+test('an endless body stops at the limit, plain or compressed', async () => {
+  const endless = (coding) => (_, response) => {
     response.setHeader('content-encoding', coding);
     const out = coding === 'gzip' ? createGzip({ flush: 2 }) : response;
     if (out !== response) out.pipe(response);
     const more = () => out.write('# padding\n'.repeat(10_000), () => response.destroyed || setImmediate(more));
     out.write(RULES, more);
-  });
-  expect(answer).toMatchObject({ exit: 1, notes: [expect.stringMatching(/Truncated/)] });
+  };
+  const truncated = { exit: 1, allowed: false, notes: [expect.stringMatching(/Truncated/)] };
+  expect(await askEach(['identity', 'gzip'].map(endless))).toMatchObject([truncated, truncated]);
 });
 
 test('rules in an HTML page are kept, and the page is flagged', async () => {
