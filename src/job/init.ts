@@ -4,7 +4,6 @@ import { join, parse, relative, sep } from 'node:path';
 import { MayfetchError } from '../errors.js';
 import { counted } from '../figures.js';
 import { askingIdentity, crawlerIdentity } from '../gate/identity.js';
-import { openGateAs } from '../gate/open.js';
 import { Refusal } from '../gate/refusal.js';
 import { isRoute, pageAddress } from '../page-address.js';
 import { type Draft, originsOf, projectTemplate, type Subject } from '../project/template.js';
@@ -108,6 +107,7 @@ async function prefill(
   if (list && originsOf(startUrls).length > 1) return { robots: null, notes: [] };
   const [url = ''] = startUrls;
   const settings = { store, robotsTimeoutMs: timeoutMs, maxWaitMs: Math.max(timeoutMs, 3000) };
+  const { openGateAs } = await import('../gate/open.js');
   const gate = await openGateAs(askingIdentity(agent, contact), settings);
   try {
     const { robots, notes } = await gate.robots(url, { revalidate: true });
