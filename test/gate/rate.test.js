@@ -310,7 +310,7 @@ describe('failures', () => {
     [2 ** 20 + 1, 'FETCH_FAILED'],
   ])('a kept 502 of %i bytes is whole, or says that it is not', async (size, outcome) => {
     const server = await site((count, to) => (count ? reset(count, to) : { status: 502, body: 'x'.repeat(size) }));
-    const response = await (await open()).fetch(server.url('/page'));
+    const response = await (await open({ retryDelayMs: 0 })).fetch(server.url('/page'));
     const read = response.text().then(
       ({ length }) => length,
       ({ code }) => code,
