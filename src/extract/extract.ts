@@ -125,7 +125,10 @@ function fillOf(name: string, rows: readonly Row[]): { filled: number; total: nu
 }
 
 function localeOf({ root, metas, format }: AnyPage, headers: PageSource['headers']): string | undefined {
+  if (format === 'xml') {
+    const language = selectOne('> rss > channel > language', root);
+    return selectOne('*', root)?.attribs['xml:lang'] || (language && textOf(language)) || headers['content-language'];
+  }
   const meta = metas.find(({ attribs }) => attribs['http-equiv']?.toLowerCase() === 'content-language');
-  const declared = selectOne(format === 'xml' ? '*' : 'html', root)?.attribs[format === 'xml' ? 'xml:lang' : 'lang'];
-  return declared || meta?.attribs.content || headers['content-language'];
+  return selectOne('html', root)?.attribs.lang || meta?.attribs.content || headers['content-language'];
 }

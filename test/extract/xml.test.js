@@ -80,3 +80,11 @@ test('XHTML is HTML', async () => {
 test('a prefix without its backslash is explained', async () => {
   expect((await failure(graphOf('fields: { by: "dc:creator" }'))).message).toContain('dc\\:creator');
 });
+
+test.each([
+  ['en', 'Thu, 05 Jan 17 13:34:52 GMT', '2017-01-05T13:34:52Z'],
+  ['pt-br', 'Seg, 24 Set 2018 19:42:40 -0300', '2018-09-24T19:42:40-03:00'],
+])('a feed in %s has the date %s', async (language, date, expected) => {
+  const feed = `<rss><channel><language>${language}</language><pubDate>${date}</pubDate></channel></rss>`;
+  expect(await fieldValue('{ css: pubDate, type: date }', feed)).toBe(expected);
+});

@@ -34,6 +34,7 @@ export function parseJson(text: string): Value | undefined {
  * completed, so one that holds code or is cut short is left out.
  */
 export function jsonIn(script: string, variable?: string): Value[] {
+  if (variable !== undefined && !script.includes(variable.split('.').at(-1) as string)) return [];
   const whole = variable === undefined ? parseJson(script) : undefined;
   if (typeof whole === 'string') return jsonIn(whole);
   if (whole !== undefined) return [whole];

@@ -12,6 +12,8 @@ const NO_SUCH = { problem: 'there is no such date' };
 const CROWDED = { problem: 'it holds more than one date or number; pick the date with a regex' };
 const YEAR_FIRST = /^\D*(\d{4}) ?[-/.年년] ?(\d\d?)(?: ?[-/.月월] ?(\d\d?))?\D*$/;
 const NUMERIC = /^\D*(\d\d?) ?([-/.]) ?(\d\d?) ?\2 ?(\d{4}|\d\d)\D*$/;
+/** RFC 822, and so RSS, allows a year in two digits. */
+const FEED_DATE = /^((?:[A-Z][a-z]{2}, )?\d\d? [A-Z][a-z]{2} )(\d\d)(?= \d\d:\d\d(?::\d\d)? \S+$)/;
 /** A year in two digits is read only this near the fetch. */
 const YEARS = { back: 30, ahead: 10 };
 
@@ -33,7 +35,8 @@ export function readDate(written: string, words: DateWords | null, now: number):
   const languages = words ? [englishWords(), words] : [englishWords()];
   const relative = relativeDate(written, languages, now);
   if (relative) return { iso: relative };
-  const { time, rest } = takeTime(folded(written), words);
+  const inFull = written.replace(FEED_DATE, (_, start, year) => start + nearYear(Number(year), now));
+  const { time, rest } = takeTime(folded(inFull), words);
   if (time === null) return NO_SUCH;
   const day = time && relativeDate(rest.replace(/ at +$/, ''), languages, now);
   if (day) return day.length === 10 ? { iso: day + time } : CROWDED;
