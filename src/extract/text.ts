@@ -7,6 +7,8 @@ const BLOCKS = new Set(
   header hr legend li main nav ol option p pre section summary table td th tr ul`.split(/\s+/),
 );
 
+export const isBlock = ({ name }: Element): boolean => BLOCKS.has(name);
+
 /**
  * An element's text as a reader sees it, or null if it has none. With `forNumber`, digits that only look adjacent once
  * the markup is gone, as in `19<sup>99</sup>`, are put on separate lines.

@@ -208,6 +208,16 @@ test('Markdown keeps headings, lists, tables, links and the indentation of code'
   );
 });
 
+test.each([
+  ['<span>a</span><span> </span>b<u> </u>c', 'a b c'],
+  ['<em><span>class</span> </em>Desk and<b> oak</b>', '*class* Desk and **oak**'],
+  ['<a href=/b><h2>Desk</h2></a>', '## [Desk](https://shop.example/b)'],
+  ['<table><tr><th>Wood<td>Oak<tr><th>Legs<td>4</table>', '|  | |\n| --- | --- |\n| Wood | Oak |\n| Legs | 4 |'],
+  ['<table><tr><td>1<td><pre>a\n  b</pre><tr><td>2<td>c</table>', '1\n\n```\na\n  b\n```\n\n2\n\nc'],
+])('Markdown for %s', async (html, expected) => {
+  expect(await fieldValue('{ css: main, type: markdown }', `<main>${html}`)).toBe(expected);
+});
+
 describe('tables', () => {
   const rows = async (columns, html) =>
     (await read(`tables: [{ css: table, columns: { ${columns} } }]`, `<table>${html}</table>`)).records;

@@ -1,17 +1,22 @@
 import render from 'dom-serializer';
-import { type ChildNode, Element, Text } from 'domhandler';
+import { type ChildNode, Element, isText, Text } from 'domhandler';
 import { selectOne } from '../css.js';
 import type { Page } from '../document.js';
 import { urlOn } from '../links.js';
 import { mdream } from '../on-demand.js';
 import { rawTextOf, textOf } from '../text.js';
+import { childElements } from '../walk.js';
 import { imageOf } from './image.js';
+import { marked } from './markdown-marks.js';
 import { rewritten } from './rewritten.js';
 
 const UNSEEN = new Set(['script', 'style', 'template', 'noscript', 'iframe', 'svg', 'head']);
 /** The converter would leave these as HTML, or run them together. */
 const PLAIN_BLOCKS = new Set('dl dt dd details summary nav aside header footer figure figcaption address'.split(' '));
 const TABLE_PARTS = new Set('table thead tbody tfoot tr td th'.split(' '));
+/** The converter loses a space that one of these holds alone, which joins two words. */
+const PLAIN_INLINES = new Set('span font small big abbr time label bdi data'.split(' '));
+const MARKED = new Set('b strong i em del s ins u mark sup sub cite q code kbd samp var'.split(' '));
 const LANGUAGE = /(?:^|\s)(?:language|lang|highlight(?:-source)?)-([\w+#]+)/;
 
 /** An element as Markdown, with absolute links and without the elements below it that `isLeftOut` names. */
@@ -19,11 +24,11 @@ export function markdownOf(element: Element, page: Page, isLeftOut?: (inner: Ele
   const resolve = (reference: string | undefined) => urlOn(page, element, reference);
 
   const layouts = new Map<Element, boolean>();
-  /** Markdown has no way to write a part of a table, or one with paragraphs or tables in its cells. */
+  /** Markdown has no way to write a part of a table, or one with paragraphs, code or tables in its cells. */
   function isLayout(part: Element): boolean {
     if (!TABLE_PARTS.has(part.name)) return false;
     if (part.name !== 'table') return part === element || isLayout(part.parent as Element);
-    if (!layouts.has(part)) layouts.set(part, selectOne('table, p + p', part) !== null);
+    if (!layouts.has(part)) layouts.set(part, selectOne('table, p + p, pre, h1, h2, h3', part) !== null);
     return layouts.get(part) as boolean;
   }
 
@@ -41,18 +46,32 @@ export function markdownOf(element: Element, page: Page, isLeftOut?: (inner: Ele
       const src = resolve(imageOf(inner))?.href;
       return src ? [new Element(name, { src, alt: attribs.alt ?? '' })] : [];
     }
-    if (name !== 'a' && !PLAIN_BLOCKS.has(name) && !isLayout(inner)) return undefined;
-    const { children } = rewritten(inner, replace);
-    if (name !== 'a') return [new Element('div', {}, children)];
-    if (!textOf(inner) && !selectOne('img', inner)) return [];
+    const childrenOf = () => rewritten(inner, replace).children;
+    if (PLAIN_BLOCKS.has(name) || isLayout(inner)) return [new Element('div', {}, childrenOf())];
+    if (name === 'table') return [withHeader(rewritten(inner, replace))];
+    if (PLAIN_INLINES.has(name)) return childrenOf();
+    if (name !== 'a') return MARKED.has(name) ? marked(name, {}, childrenOf()) : undefined;
+    const children = childrenOf();
+    if (!textOf(inner) && !selectOne('img', inner)) return children.filter(isText);
     const url = resolve(attribs.href);
     return url && /^(?:https?|mailto|tel|ftp):$/.test(url.protocol)
-      ? [new Element(name, { href: url.href }, children)]
+      ? marked(name, { href: url.href }, children)
       : children;
   }
 
   const html = render(replace(element) ?? rewritten(element, replace), { encodeEntities: 'utf8' });
   return mdream().htmlToMarkdown(html).trim() || null;
+}
+
+/** Markdown has no table without a header. */
+function withHeader(table: Element): Element {
+  const rows = childElements(table, 'thead', 'tbody').flatMap((group) => childElements(group, 'tr'));
+  const [first, second] = rows;
+  const width = rows.reduce((most, row) => Math.max(most, childElements(row).length), 0);
+  const hasHeader = first && (childElements(table, 'thead').length > 0 || childElements(first, 'td').length === 0);
+  if (hasHeader || !second || width < 2) return table;
+  const cells = Array.from({ length: width }, () => new Element('th', {}));
+  return new Element('table', {}, [new Element('thead', {}, [new Element('tr', {}, cells)]), ...table.children]);
 }
 
 /** Highlighters wrap code in spans, and name its language on any of the elements around it. */
