@@ -2,13 +2,13 @@ import { allSelectors, ownColumns } from './columns.js';
 import { selectAll, selectOne } from './css.js';
 import { directivesOf } from './directives.js';
 import type { Page, PageSource } from './document.js';
-import type { Extraction, PageType, Row, Task, Value } from './graph.js';
+import type { Extraction, PageType, Row, Task, Value, ValueSelector } from './graph.js';
 import { meter } from './limits.js';
 import { linkTarget } from './links.js';
 import { hasMarker, isEmptyPage } from './rows/markers.js';
 import { matchCounts } from './rows/match-counts.js';
-import { type AnyPage, Matcher } from './rows/matcher.js';
-import { type Content, type Draft, RowReader } from './rows/reader.js';
+import { type AnyPage, Matcher, type Scope } from './rows/matcher.js';
+import { type Content, type Draft, type Fetched, RowReader } from './rows/reader.js';
 import { textOf } from './text.js';
 
 const ENABLED = ':scope:not([disabled], [aria-disabled=true], .disabled, .disabled *)';
@@ -76,6 +76,14 @@ export function extractPage(page: AnyPage, type: PageType, task: Task, options: 
   };
 }
 
+/** What one field gives inside `scope`, as it would in a run. */
+export function readValue(page: AnyPage, selector: ValueSelector, scope: Scope, fetched: Fetched): Value {
+  const reader = new RowReader(page, new Matcher(page, false), fetched);
+  const [draft] = reader.rows([selector], scope);
+  reader.cells.refine(() => localeOf(page, fetched.headers), fetched.fetchedAt);
+  return (draft && ownRow(draft)[selector.name]) ?? null;
+}
+
 /** With no browser, a list whose Next is a button would pass for a list of one page. */
 function unclicked(page: Page, { selectors }: PageType, task: Task): Extraction['flags'] {
   return selectors.flatMap((link) => {
@@ -115,7 +123,7 @@ function dataColumns({ selectors }: PageType): string[] {
   return found.length > 0 ? found : columns;
 }
 
-function isFilled(value: Value | undefined): boolean {
+export function isFilled(value: Value | undefined): boolean {
   return value !== null && value !== '' && !(Array.isArray(value) && value.length === 0);
 }
 

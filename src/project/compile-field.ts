@@ -28,7 +28,7 @@ export function matchingOf({ css, json, variable, attribute }: Place, complain: 
   };
 }
 
-const expanded = (written: string | FieldEntry): FieldEntry =>
+export const expanded = (written: string | FieldEntry): FieldEntry =>
   typeof written !== 'string' ? written : isJsonPath(written) ? { json: written } : { css: written };
 
 export function compileField(name: string, written: string | FieldEntry, context: Context): ValueSelector {

@@ -1,0 +1,90 @@
+import type { Element } from 'domhandler';
+import { selectOne } from '../../extract/css.js';
+import { isFilled } from '../../extract/extract.js';
+import type { Value } from '../../extract/graph.js';
+import { contains, lineOf } from '../../extract/selectors/kin.js';
+import { expanded } from '../../project/compile-field.js';
+import type { FieldEntry } from '../../project/field-schema.js';
+import { isSameValue } from '../examples/same-value.js';
+import { readField } from '../examples/sample.js';
+import { isStruck, shapeOf } from './resemblance.js';
+import type { Target } from './target.js';
+import { type Evidence, unitOf } from './types.js';
+
+export const shown = (value: Value | undefined): string =>
+  typeof value === 'string' ? value : JSON.stringify(value ?? null);
+
+/** What the pages say for a field that is rewritten as `to`, or null unless they prove it. */
+export function evidenceFor(
+  to: string | FieldEntry,
+  old: FieldEntry,
+  targets: readonly Target[],
+  broken: readonly Target[],
+): Evidence | null {
+  const field = expanded(to);
+  const results = targets.map((target) => {
+    const { now, scope } = target.scene;
+    const [element] = (field.first ?? [field]).flatMap((choice) => {
+      const { css } = expanded(choice);
+      return (css && selectOne(css, scope)) || [];
+    });
+    const given = readField(to, now, scope);
+    const isBroken = broken.includes(target);
+    const isKept = !isBroken && isSameValue(given, readField(old, now, scope));
+    return { ...target, given, element, isBroken, isKept, isHit: isFilled(given) && isSameValue(given, target.value) };
+  });
+  const mended = results.filter(({ isHit, isKept }) => isHit && !isKept);
+  const shapes = new Set(mended.flatMap(({ element }) => (element ? shapeOf(element) : [])));
+
+  function isWrong({
+    isHit,
+    isKept,
+    isBroken,
+    isInPlace,
+    given,
+    element,
+    holders,
+    accepted,
+    value,
+  }: (typeof results)[number]): boolean {
+    if (isKept) return false;
+    if (element && isStruck(element) && !holders.includes(element)) return true;
+    if (isHit) return false;
+    if (isFilled(accepted) && !isBroken) return true;
+    if (value === undefined) return isSameValue(given, accepted);
+    if (typeof value !== 'number' || isInPlace) return holders.length > 0;
+    // A figure stands on many a page by chance, as a count or as a suggestion's price.
+    return holders.some((holder) => shapes.has(shapeOf(holder)) && (!element || isBeside(holder, element)));
+  }
+
+  const unproved = results.filter(({ isHit, isKept, given }) => !isHit && !isKept && isFilled(given));
+  const invented = results.filter(({ accepted, given, isKept }) => !isKept && !isFilled(accepted) && isFilled(given));
+  // One value that is the same everywhere, such as "In stock", may be a filter's label.
+  const isTelling =
+    new Set(mended.map(({ given }) => shown(given))).size > 1 ||
+    mended.some(({ isInPlace }) => isInPlace) ||
+    (broken.length === 1 && shown(mended[0]?.given).length >= 15);
+  const isMost = mended.length >= Math.max(unproved.length, broken.length / 3);
+  if (results.some(isWrong) || !isTelling || !isMost || invented.length > results.length / 5) return null;
+
+  const changed = results.filter(({ given, accepted }) => isFilled(given) && !isSameValue(given, accepted));
+  const [change] = changed;
+  return {
+    unit: unitOf(targets.map(({ scene }) => scene)),
+    total: results.length,
+    right: results.filter(({ given, accepted }) =>
+      isFilled(accepted) ? isSameValue(given, accepted) : !isFilled(given),
+    ).length,
+    changed: changed.length,
+    example: shown(mended[0]?.given),
+    ...(change && {
+      change: { url: change.scene.now.page.url, from: shown(change.accepted), to: shown(change.given) },
+    }),
+  };
+}
+
+function isBeside(holder: Element, element: Element): boolean {
+  return lineOf(element)
+    .slice(0, 4)
+    .some((outer) => !/^(?:html|body|main)$/.test(outer.name) && contains(outer, holder));
+}

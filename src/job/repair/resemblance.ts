@@ -1,0 +1,86 @@
+import { type AnyNode, type Element, isText } from 'domhandler';
+import { namesOf } from '../../extract/auto/list/words.js';
+import { lineOf, namesakesOf } from '../../extract/selectors/kin.js';
+import { textOf } from '../../extract/text.js';
+import { isElement } from '../../extract/walk.js';
+import { lengthOf } from '../examples/holders.js';
+import { overlap } from '../examples/same-value.js';
+
+const STRUCK = /\b(?:old|was|compare|strike\w*|struck|crossed|line through|original|previous|rrp|msrp|uvp)\b/;
+
+/** Whether it is shown as a value that no longer holds. */
+export function isStruck(element: Element): boolean {
+  const marks = (each: Element) =>
+    /^(?:del|s|strike)$/.test(each.name) || each.attribs.style?.includes('line-through') || STRUCK.test(namesOf(each));
+  const isWhole = (each: Element) => lengthOf(each) === lengthOf(element);
+  const within = (outer: Element): boolean =>
+    outer.children.some((child) => isElement(child) && isWhole(child) && (marks(child) || within(child)));
+  return lineOf(element).some((each) => lengthOf(each) <= lengthOf(element) + 15 && marks(each)) || within(element);
+}
+
+/** Its text without the figures: all of a shop's prices have one shape. */
+export const shapeOf = (element: Element): string => masked(textOf(element) ?? '');
+const masked = (text: string): string => text.replace(/\d[\d.,\s]*/g, '0').replace(/\s+/g, '');
+
+/** From 0 to 1: how far two elements, of an old page and a new one, stand in the same place. Classes count least. */
+export function resemblance(old: Element, now: Element): number {
+  const [before, after] = [old, now].map(traitsOf) as [Traits, Traits];
+  return WEIGHTS.reduce((sum, [trait, weight]) => sum + weight * overlap(before[trait], after[trait]), 0);
+}
+
+/** The same words stand on both sides of it. */
+export function hasSameNeighbours(old: Element, now: Element): boolean {
+  return (['prev', 'next'] as const).every((side) => textsBeside(old, side).join() === textsBeside(now, side).join());
+}
+
+type Traits = ReturnType<typeof traitsOf>;
+const WEIGHTS: readonly (readonly [keyof Traits, number])[] = [
+  ['tag', 0.1],
+  ['route', 0.15],
+  ['places', 0.15],
+  ['attributes', 0.1],
+  ['names', 0.1],
+  ['before', 0.2],
+  ['after', 0.2],
+];
+
+function traitsOf(element: Element) {
+  const line = lineOf(element);
+  return {
+    tag: [element.name],
+    route: line.map(({ name }, at) => `${line[at + 1]?.name} ${name}`),
+    places: line.map((each) => `${each.name} ${namesakesOf(each).indexOf(each)}`),
+    attributes: line
+      .slice(0, 3)
+      .flatMap(({ attribs }) =>
+        Object.entries(attribs).map(([name, value]) => (/^(?:class|id)$/.test(name) ? name : name + masked(value))),
+      ),
+    names: line.slice(0, 2).flatMap((each) => namesOf(each).match(/\w+/g) ?? []),
+    before: textsBeside(element, 'prev'),
+    after: textsBeside(element, 'next'),
+  };
+}
+
+/** The two nearest pieces of text on one side. */
+function textsBeside(element: Element, side: 'prev' | 'next'): string[] {
+  const texts: string[] = [];
+  function gather(node: AnyNode): void {
+    if (texts.length === 2) return;
+    if (isText(node) && node.data.trim()) texts.push(masked(node.data));
+    else if (isElement(node) && lengthOf(node) > 0)
+      for (const child of side === 'next' ? node.children : node.children.toReversed()) gather(child);
+  }
+  for (const outer of lineOf(element))
+    for (let node = outer[side]; node && texts.length < 2; node = node[side]) gather(node);
+  return texts;
+}
+
+/** Those that stand most as the old element did, if any clearly do. Its `twins` had its value, in other places. */
+export function likeliest(old: Element, elements: readonly Element[], twins: readonly Element[] = []): Element[] {
+  const scores = elements.slice(0, 200).map((element) => {
+    const score = resemblance(old, element);
+    return score < 0.6 || twins.slice(0, 20).some((twin) => resemblance(twin, element) > score) ? 0 : score;
+  });
+  const best = Math.max(0, ...scores);
+  return best === 0 ? [] : elements.filter((_, at) => (scores[at] ?? 0) > best - 0.03);
+}
