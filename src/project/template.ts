@@ -1,7 +1,9 @@
 import { quote } from '../errors.js';
 import { targetOf } from '../robots/target.js';
 import type { Robots } from '../robots/types.js';
+import { blockLines } from '../yaml/write.js';
 import { PLACEHOLDER_CONTACT, PLACEHOLDER_TEXT } from './placeholders.js';
+import type { ProjectFile } from './schema.js';
 import { MAX_DURATION_MS, urlProblem } from './values.js';
 
 const MAX_LISTED = 10;
@@ -15,7 +17,17 @@ export interface Subject {
   readonly driver: 'fast' | 'fulljs';
 }
 
+/** What to read from a site, found by looking at it. */
+export interface Plan {
+  readonly start: { readonly url: string; readonly page: string };
+  readonly paths: readonly string[];
+  readonly maxPages: number;
+  /** As a project file has them. Their records have a `url`. */
+  readonly pages: NonNullable<ProjectFile['pages']>;
+}
+
 export interface Draft extends Subject {
+  readonly plan?: Plan;
   readonly token: string;
   readonly contact: string | undefined;
   readonly owner: string | undefined;
@@ -45,15 +57,15 @@ function patternFor(url: string): string {
 
 export const originsOf = (urls: readonly string[]): string[] => [...new Set(urls.map((url) => new URL(url).origin))];
 
-function scopeLines({ startUrls, webScraper, list }: Draft): string {
+function scopeLines({ startUrls, webScraper, list, plan }: Draft): string {
   const origins = originsOf(startUrls).map(scalar);
   // An export's links may lead anywhere on the site.
-  const paths = webScraper ? ['/*'] : list ? topFolders(startUrls) : [patternFor(startUrls[0] ?? '')];
+  const paths = plan?.paths ?? (webScraper ? ['/*'] : list ? topFolders(startUrls) : [patternFor(startUrls[0] ?? '')]);
   // A list has room to grow a little.
   const maxPages = list ? Math.ceil((startUrls.length * 11) / 1000) * 100 : Math.max(1000, startUrls.length);
   return `  origins:${origins.length > 3 ? origins.map((origin) => `\n    - ${origin}`).join('') : ` [${origins.join(', ')}]`}
   paths: [${paths.map(scalar).join(', ')}] # robots.txt patterns; keep them as narrow as the job allows
-  maxPages: ${maxPages}`;
+  maxPages: ${plan?.maxPages ?? maxPages}`;
 }
 
 function topFolders(urls: readonly string[]): string[] {
@@ -79,7 +91,9 @@ function rateLines({ robots, token }: Draft): string {
   return `  interval: ${seconds}s # between requests to a host\n  concurrency: 1\n  ${basis}`;
 }
 
-function pageLines({ webScraper, list, startUrls: [url = ''], robots }: Draft): string {
+function pageLines({ webScraper, list, startUrls: [url = ''], robots, plan }: Draft): string {
+  if (plan)
+    return `${blockLines({ start: [plan.start] }).join('\n')}\n\n${blockLines({ pages: plan.pages }).join('\n')}\n\nkey: url # what tells one record from another`;
   if (webScraper) return `webScraper: ${scalar(webScraper)} # the start URLs and selectors`;
   const sitemaps = robots?.sitemaps.map((sitemap) => sitemap.url) ?? [];
   const listed = firstFew(sitemaps.filter((sitemap) => !urlProblem(sitemap)).map((sitemap) => `  ${quote(sitemap)}`));
