@@ -109,6 +109,12 @@ describe('the next page', () => {
     ['numbers that count from 0', '/shop?page=1', numbered(2, (n) => `?page=${n - 1}`), '/shop?page=2'],
     ['a link that loads more', '/shop', '<a href="?offset=6">Load more</a>', '/shop?offset=6'],
     ['nothing, on the last page', '/shop?page=4', numbered(4, (n) => `?page=${n}`), null],
+    [
+      'an arrow to a numbered file',
+      '/blog/',
+      '<p class="paginator"><a href="index2.html">»</a><a href="index9.html">⇉</a>',
+      '/blog/index2.html',
+    ],
     ['nothing, where Next is disabled', '/shop?page=4', '<a class="next disabled" href="?page=5">Next</a>', null],
     ['nothing, where an arrow leads to the last page', '/shop', '<p class="pager"><a href="?page=9">»</a>', null],
     ['nothing, where "next" is only a word', '/shop', '<a href="/delivery">Next day delivery</a>', null],

@@ -72,7 +72,7 @@ function attributeSteps({ name: tag, attribs }: Element): Step[] {
     const css = `${tag === 'meta' || name === 'rel' ? identifier(tag) : ''}[${name}=${/^[a-z][\w-]*$/i.test(value) ? value : quoted(value)}]`;
     // Another data attribute's value is often the page's own, as a colour or a brand is.
     const valued = isWord
-      ? [{ css, cost: /^(?:nofollow|noopener|noreferrer)/.test(value) ? 8 : isMeaningful ? 1.5 : 6 }]
+      ? [{ css, cost: /^(?:bookmark|nofollow|noopener|noreferrer)/.test(value) ? 8 : isMeaningful ? 1.5 : 6 }]
       : [];
     return name.startsWith('data-') ? [...valued, { css: `[${name}]`, cost: 4.5 }] : valued;
   });
@@ -98,7 +98,7 @@ function labelSteps(element: Element, tag: string): Step[] {
 
 function labelIn(text: string): string | null {
   const label = text.trim();
-  return /^[^\d"'\\()\n\t]{1,30}$/.test(label) && /\p{L}/u.test(label) ? quoted(label) : null;
+  return /^[^\d"'\\()\n\t]{1,30}$/.test(label) && /[\p{L}›»>→]/u.test(label) ? quoted(label) : null;
 }
 
 /** Endings for a selector that keep `wanted` and drop `stray`: what only the one holds, or only the other has. */

@@ -1,4 +1,4 @@
-import { pageNumber, stemOf } from '../../extract/auto/list/page-number.js';
+import { lastNumber, pageNumber, stemOf } from '../../extract/auto/list/page-number.js';
 import { readLinks } from '../examples/sample.js';
 import type { ListPage } from './lists.js';
 
@@ -28,6 +28,6 @@ export function pathsFor(lists: readonly string[], items: readonly string[]): st
 export function maxPagesFor([first]: readonly ListPage[]): number {
   const stem = first?.next && stemOf(new URL(first.next.url));
   const links = first ? readLinks({ css: 'a' }, first.sample).filter(({ url }) => stemOf(new URL(url)) === stem) : [];
-  const last = links.reduce((most, { url }) => Math.max(most, pageNumber(url) ?? 0), 1);
+  const last = links.reduce((most, { url }) => Math.max(most, pageNumber(url) ?? lastNumber(new URL(url)) ?? 0), 1);
   return Math.min(Math.ceil((2 * last * ((first?.items.length ?? 0) + 1)) / 1000), 100) * 1000;
 }

@@ -1,5 +1,5 @@
 import { findList } from '../../extract/auto/list/list.js';
-import { pageNumber, stemOf } from '../../extract/auto/list/page-number.js';
+import { lastNumber, pageNumber, stemOf } from '../../extract/auto/list/page-number.js';
 import { type Example, selectorsFor } from '../../extract/selectors/from-examples.js';
 import { textOf } from '../../extract/text.js';
 import { readLinks, type Sample } from './sample.js';
@@ -14,7 +14,9 @@ export function paginationFor(
     const worded = leading.filter((element) => !/^\D{0,6}\d+$/.test(textOf(element) ?? ''));
     const found = findList(sample.page).next?.element;
     const stem = stemOf(new URL(next ?? sample.page.url));
-    const numbered = links.filter(({ url }) => pageNumber(url) !== null && stemOf(new URL(url)) === stem);
+    const numbered = links.filter(
+      ({ url }) => (pageNumber(url) ?? lastNumber(new URL(url))) !== null && stemOf(new URL(url)) === stem,
+    );
     return {
       scope: sample.page.root,
       leading,

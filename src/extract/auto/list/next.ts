@@ -4,7 +4,7 @@ import type { Page } from '../../document.js';
 import { fetchable, linkTarget } from '../../links.js';
 import { textOf } from '../../text.js';
 import { type Card, siteOf } from './cards.js';
-import { pageNumber, stemOf } from './page-number.js';
+import { lastNumber, pageNumber, stemOf } from './page-number.js';
 import { ancestry, type Link, type Part, type Survey } from './survey.js';
 import { namesOf } from './words.js';
 
@@ -100,7 +100,8 @@ function urlSigns(url: string, here: URL, number: number | null): Record<string,
   const isSameList = stemOf(new URL(url)) === stemOf(here);
   // Some sites count from 0, so an unnumbered page is followed by 1 or 2.
   const follows = number === null ? next === 1 || next === 2 : next === number + 1;
-  return { sameList: isSameList ? 1 : 0, paged: next === null ? (OFFSET.test(url) ? 1 : 0) : follows ? 1 : -2.5 };
+  const goesOn = OFFSET.test(url) || (isSameList && lastNumber(new URL(url)) === (lastNumber(here) ?? 1) + 1);
+  return { sameList: isSameList ? 1 : 0, paged: next === null ? Number(goesOn) : follows ? 1 : -2.5 };
 }
 
 /** The number that a pager marks as this page's, among a numbered link's neighbours. */

@@ -11,6 +11,12 @@ export function pageNumber(url: string): number | null {
 export function stemOf({ pathname }: URL): string {
   return pathname
     .replace(PAGE_NUMBER, '')
-    .replace(/(?:index)?\.\w+$|\d+/g, '')
-    .replace(/\/+$/, '');
+    .replace(/(?:index|default)?[-_]?\d*\.[a-z]+$|\d+/g, '')
+    .replace(/[-_/]+$/, '');
+}
+
+/** A small number that ends a path, as in `/shop/2` or `index2.html`. It may be a page's, or an item's. */
+export function lastNumber({ pathname }: URL): number | null {
+  const digits = /(?<!\d)(\d{1,3})(?:\/|\.[a-z]+)?$/.exec(pathname)?.[1];
+  return digits === undefined ? null : Number(digits);
 }
