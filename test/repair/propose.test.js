@@ -145,6 +145,14 @@ test('every price may change along with the classes, if the old copies are kept'
   expect(column(given, 'price')).toEqual([1, 2, 3, 4, 5, 6]);
 });
 
+test('a price is not mended where only its struck-out form is left', () => {
+  const olds = ITEMS.map(({ name, price }) => `<h1>${name}</h1><p class=price>£${price}</p>`);
+  const news = ITEMS.map(({ name, price }) => `<h1>${name}</h1><s>£${price}</s> See the basket`);
+  expect(repair({ fields: { price: { css: '.price', type: 'number' } } }, olds, news).found['fields.price'].state).toBe(
+    'unsure',
+  );
+});
+
 test('a value that every page shares is not taken from another place', () => {
   const olds = ITEMS.map(({ name }) => `<h1>${name}</h1><p class=stock>In stock</p>`);
   const news = ITEMS.map(({ name }) => `<nav><ul><li><label>In stock</label><li>Sold out</ul></nav><h1>${name}</h1>`);

@@ -27,10 +27,9 @@ export function mendField(name: string, written: Written, scenes: readonly Scene
   /** A value that differs has only changed, unless the accepted one is still on the page. A price may be, as the old one. */
   function isBroken({ accepted, value, holders, isInPlace }: Target, at: number): boolean {
     const current = known[at]?.current;
-    if (!isFilled(accepted) || isSameValue(current, value) || isSameValue(current, accepted)) return false;
-    return (
-      !isFilled(current) || (holders.length > 0 && (typeof value !== 'number' || isInPlace || isConstant(differing)))
-    );
+    if (!isFilled(accepted) || !isFilled(current)) return isFilled(accepted);
+    if (isSameValue(current, value) || isSameValue(current, accepted)) return false;
+    return holders.length > 0 && (typeof value !== 'number' || isInPlace || isConstant(differing));
   }
 
   const oldCss = choicesOf(field).flatMap((choice) => expanded(choice).css ?? []);
