@@ -20,6 +20,12 @@ export function duration(ms: number): string {
   return ms < 7_200_000 ? `${rough(ms / 60_000)} min` : `${rough(ms / 3_600_000)} h`;
 }
 
+/** Such as "12.3 MB". */
+export function sizeText(bytes: number): string {
+  const power = Math.min(3, Math.floor(Math.log2(Math.max(bytes, 1)) / 10));
+  return `${rough(bytes / 1024 ** power)} ${['bytes', 'kB', 'MB', 'GB'][power]}`;
+}
+
 /** In UTC, since a report travels. */
 export const moment = (time: string | number): string =>
   `${new Date(time).toISOString().slice(0, 19).replace('T', ' ')} UTC`;

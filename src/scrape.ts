@@ -1,9 +1,23 @@
+export type { Progress } from './crawl/progress.js';
 export { type Classification, classifyPage, type FetchedPage } from './extract/classify.js';
-export { loadProject } from './project/load.js';
+export type { Row, Value } from './extract/graph.js';
+export { type Change, type ChangesOptions, exportChanges } from './job/changes.js';
+export { type ExportOptions, exportRecords } from './job/export.js';
+export { listRuns } from './job/history.js';
+export type { PilotReport } from './job/pilot/pilot.js';
+export { type ReplayOptions, replay } from './job/replay.js';
+export {
+  pilot,
+  type ReviewOptions,
+  type RunOptions,
+  review,
+  run,
+  type StepOptions,
+  type StepResult,
+} from './job/steps.js';
+export type { Review } from './model/review.js';
+export type { Pause, RunSummary } from './model/run.js';
+export { type DefineOptions, defineProject, type ProjectDefinition } from './project/define.js';
+export { loadProject, type ProjectSource } from './project/load.js';
+export type { HookLink, HookPage, Hooks, Project } from './project/types.js';
 export { type ReportOptions, writeReport } from './report/report.js';
-export type { Review } from './review/types.js';
-export { type Change, type ChangesOptions, exportChanges } from './run/changes.js';
-export { type ExportOptions, exportRecords } from './run/export.js';
-export { listRuns } from './run/history.js';
-export { pilot, type RunOptions, review, run, type StepOptions, type StepResult } from './run/steps.js';
-export type { RunSummary } from './run/types.js';

@@ -6,11 +6,11 @@ import { MayfetchError } from '../errors.js';
 import { counted } from '../figures.js';
 import { csv } from '../formats/csv.js';
 import { saveOutput } from '../formats/save.js';
+import { openExport } from '../job/export.js';
+import { pilot, review, run, type StepResult } from '../job/steps.js';
 import { loadProject } from '../project/load.js';
 import type { Project } from '../project/types.js';
 import { writeReport } from '../report/report.js';
-import { openExport } from '../run/export.js';
-import { pilot, review, run, type StepResult } from '../run/steps.js';
 import { clearProgress, drawProgress } from './output/progress-bar.js';
 import { table } from './output/table.js';
 import { stopSignal } from './stop-signal.js';
@@ -44,7 +44,7 @@ export async function showDemo(dir: string | undefined): Promise<void> {
 async function showJob(project: Project, shop: Shop): Promise<void> {
   const options = { signal: stopSignal(), onProgress: drawProgress };
   await heading('review', 'Should this job go ahead?');
-  const reviewed = await review(project, options);
+  const reviewed = await review(project, { signal: options.signal });
   if (reviewed.outcome !== 'proceed') throw stopped(reviewed.reasons[0]);
   await show(reviewFindings(reviewed));
   await verdict(reviewed.outcome, 'This is operational guidance, not legal advice.');

@@ -2,6 +2,15 @@ export const EXIT = { yes: 0, no: 1, badInput: 2, notNow: 3 } as const;
 export type ExitCode = (typeof EXIT)[keyof typeof EXIT];
 
 const WEAKEST_FIRST: readonly ExitCode[] = [EXIT.yes, EXIT.no, EXIT.notNow, EXIT.badInput];
+const NO = new Set([
+  'DISALLOWED',
+  'NO_ACCEPTED_RUN',
+  'NO_EARLIER_RUN',
+  'NO_REVIEW',
+  'NOTHING_TO_REPLAY',
+  'NOT_CLEARED',
+  'TRY_LIMIT',
+]);
 const NOT_NOW = new Set([
   'ROBOTS_UNREACHABLE',
   'ACCESS_REVIEW',
@@ -21,7 +30,6 @@ export function raiseExit(code: ExitCode): void {
 }
 
 export function exitForError(code: string): ExitCode {
-  if (code === 'DISALLOWED') return EXIT.no;
-  if (code === 'NO_ACCEPTED_RUN' || code === 'NO_EARLIER_RUN' || code === 'NO_REVIEW') return EXIT.no;
+  if (NO.has(code)) return EXIT.no;
   return NOT_NOW.has(code) ? EXIT.notNow : EXIT.badInput;
 }

@@ -1,4 +1,4 @@
-import type { StepOptions, StepResult } from '../run/steps.js';
+import type { StepOptions, StepResult } from '../job/steps.js';
 import { EXIT, type ExitCode, raiseExit } from './exit.js';
 import { clearProgress, drawProgress } from './output/progress-bar.js';
 import { reviewText } from './output/review-text.js';
@@ -6,7 +6,7 @@ import { pilotText, runText } from './output/run-text.js';
 import { stopSignal } from './stop-signal.js';
 import { jsonLine, print, printError } from './terminal.js';
 
-const EXITS: Readonly<Record<StepResult['outcome'], ExitCode>> = {
+export const EXITS: Readonly<Record<StepResult['outcome'], ExitCode>> = {
   accepted: EXIT.yes,
   passed: EXIT.yes,
   'not-cleared': EXIT.no,

@@ -20,6 +20,11 @@ export function timeColumns(graph: Graph): string[] {
   return namesOf(valuesIn(graph).filter(({ read }) => read.from === 'response' && read.part === 'time'));
 }
 
+/** The columns that say where or when a page was fetched, and nothing of what it holds. */
+export function responseColumns(type: PageType): string[] {
+  return namesOf(valuesIn({ starts: [], pages: { type } }).filter(({ read }) => read.from === 'response'));
+}
+
 /** The columns that hold ISO 8601 dates. */
 export function dateColumns(graph: Graph): string[] {
   const all = Object.values(graph.pages).flatMap((type) => columns(type.selectors));

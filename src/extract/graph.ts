@@ -11,6 +11,8 @@ export type Start = {
   readonly inherited?: Row;
   /** One of a list's URLs: if robots.txt disallows it, it is skipped and the job goes on. */
   readonly listed?: true;
+  /** Numbered pages, of which `url` is the first. With no `to`, they go on until one brings nothing new. */
+  readonly range?: { readonly template: string; readonly from: number; readonly to?: number; readonly step: number };
 } & ({ readonly url: string } | { readonly sitemap: SitemapSource });
 
 export interface SitemapSource {

@@ -4,8 +4,9 @@ import { type Report, unknownPage } from './compile.js';
 import type { ProjectFile } from './schema.js';
 import { isInScope } from './scope.js';
 import type { Entry } from './starts.js';
+import type { Project } from './types.js';
 
-export function scopeProblem(scope: ProjectFile['scope'], url: URL): string | null {
+export function scopeProblem(scope: Project['scope'], url: URL): string | null {
   if (isInScope(scope, url)) return null;
   const fix = scope.origins.includes(url.origin)
     ? 'Add a pattern that matches it to scope.paths'

@@ -1,11 +1,15 @@
+import { hash } from 'node:crypto';
 import { existsSync, statSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { dirname, join, parse, resolve } from 'node:path';
+import type { z } from 'zod';
 import { MayfetchError, quote } from '../errors.js';
 import { columnsOf } from '../extract/columns.js';
 import type { Graph } from '../extract/graph.js';
 import { readYaml } from '../yaml/read.js';
 import { compilePages, type Report } from './compile.js';
 import { checkUrls, crossCheck } from './cross-checks.js';
+import { DEFAULT_KEPT_BYTES } from './defaults.js';
 import { refuseLostText } from './lost-text.js';
 import { knownVersion, projectSchema } from './schema.js';
 import { compileStarts, expandLists } from './starts.js';
@@ -14,7 +18,8 @@ import { importWebScraper } from './web-scraper/import.js';
 
 const PROJECT_FILE = 'mayfetch.yaml';
 
-const checkedFile = knownVersion.pipe(projectSchema).transform((file, context) => {
+/** @internal */
+export const checkedFile = knownVersion.pipe(projectSchema).transform((file, context) => {
   const report: Report = (path, message) => context.addIssue({ code: 'custom', path: [...path], message });
   const graph = { starts: compileStarts(file, report), pages: compilePages(file, report) };
   crossCheck(file, report);
@@ -36,28 +41,50 @@ export async function loadProject(path: string = PROJECT_FILE): Promise<Project>
   }
   const { value, where } = await readYaml(file, checkedFile);
   await refuseLostText(file);
-  const folder = dirname(resolve(file));
+  const { base, name } = parse(file);
+  const dataFolder = join(dirname(resolve(file)), '.mayfetch', base === PROJECT_FILE ? '' : name);
+  const refuse: Refuse = (path, message) => {
+    throw new MayfetchError('INVALID_YAML', `${where(path)}: ${message}`);
+  };
+  return completeProject(value, { file: resolve(file), dataFolder }, refuse);
+}
+
+/** A project as the functions of mayfetch/scrape take it: loaded, on its way, or as the path of its file or folder. */
+export type ProjectSource = Project | PromiseLike<Project> | string;
+
+export const projectFrom = async (source: ProjectSource | undefined): Promise<Project> =>
+  typeof source === 'object' ? source : loadProject(source);
+
+type Refuse = (...mistake: Parameters<Report>) => never;
+
+/** @internal Reads the files that a checked project names. They lie beside its own. */
+export async function completeProject(
+  value: z.output<typeof checkedFile>,
+  { file, dataFolder }: Pick<Project, 'file' | 'dataFolder'>,
+  refuse: Refuse,
+  ownHooks?: Project['hooks'],
+): Promise<Project> {
+  const folder = dirname(file);
   let graph: Graph = { ...value.graph, starts: await expandLists(value.graph.starts, folder, value.scope) };
   if (value.webScraper) {
     ({ graph } = await importWebScraper(resolve(folder, value.webScraper), value.driver));
-    checkUrls(value, graph, (path, message) => {
-      throw new MayfetchError('INVALID_YAML', `${where(path)}: ${message}`);
-    });
+    checkUrls(value, graph, refuse);
   }
-  if (value.key !== null && !columnsOf(graph).includes(value.key)) {
-    const message = `No field is named ${quote(value.key)}. Choose one of: ${columnsOf(graph).join(', ')}.`;
-    throw new MayfetchError('INVALID_YAML', `${where(['key'])}: ${message}`);
-  }
+  const hooks = value.hooks ? await hooksAt(resolve(folder, value.hooks), refuse) : ownHooks;
+  const keyFields = [value.key ?? []].flat();
+  // A hook may add fields.
+  const unknown = hooks ? undefined : keyFields.find((field) => !columnsOf(graph).includes(field));
+  if (unknown) refuse(['key'], `No field is named ${quote(unknown)}. Choose one of: ${columnsOf(graph).join(', ')}.`);
 
-  const { name, owner, purpose, agent, scope, review, driver, pilot, quality, webhook, schedule } = value;
+  const { name, owner, purpose, agent, scope, review, driver, pilot, quality, webhook, schedule, request, keepPages } =
+    value;
   const { interval, ...rate } = value.rate;
-  const { latency, ...pause } = value.pause;
+  const { latency, patience, ...pause } = value.pause;
   const { timeout, ...browser } = value.browser;
-  const { base, name: stem } = parse(file);
   const isFileStore = value.store !== null && value.store !== 'memory' && !value.store.includes('://');
   return {
-    file: resolve(file),
-    dataFolder: join(folder, '.mayfetch', base === PROJECT_FILE ? '' : stem),
+    file,
+    dataFolder,
     name,
     owner,
     purpose,
@@ -70,12 +97,23 @@ export async function loadProject(path: string = PROJECT_FILE): Promise<Project>
     graph,
     pilot,
     quality,
-    pause: { latencyMs: latency, ...pause },
-    webhook,
+    pause: { latencyMs: latency, patienceMs: patience, ...pause },
+    webhook: typeof webhook === 'string' ? webhook : (webhook?.url ?? null),
+    ...(typeof webhook === 'object' && webhook?.accepted && { webhookOnAccepted: true }),
+    ...(Object.keys(request.headers).length > 0 && { request }),
+    ...(keepPages !== undefined && { keptBytes: keepPages === true ? DEFAULT_KEPT_BYTES : Number(keepPages) }),
+    ...(hooks && { hooks }),
     store: isFileStore ? resolve(folder, value.store ?? '') : value.store,
     schedule,
-    key: value.key,
+    ...(keyFields.length > 1 ? { key: null, keyFields } : { key: keyFields[0] ?? null }),
     ...(value.encoding && { encoding: value.encoding }),
     retention: value.retention,
   };
+}
+
+async function hooksAt(source: string, refuse: Refuse): Promise<Project['hooks']> {
+  const code = await readFile(source).catch(({ code }) =>
+    refuse(['hooks'], `Cannot read ${quote(source)} (${code}). Give the path of a module, such as ./hooks.mjs.`),
+  );
+  return { source, sha256: hash('sha256', code) };
 }

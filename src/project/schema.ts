@@ -50,15 +50,37 @@ export const projectSchema = z
         'An email address or URL at which a site can reach you. It is sent in User-Agent.',
       ),
     }),
-    scope: z.strictObject({
-      origins: z.array(value.origin).min(1, 'List at least one origin, such as https://example.com.'),
-      paths: z
-        .array(value.normalisedPattern)
-        .min(1, 'List at least one pattern, such as "/*".')
-        .prefault(['/*'])
-        .describe('The pages that may be fetched, as robots.txt patterns.'),
-      maxPages: whole(1, MAX_PAGES).default(1000).describe('The most pages in one run.'),
-    }),
+    scope: z
+      .strictObject({
+        origins: z.array(value.origin).min(1, 'List at least one origin, such as https://example.com.'),
+        paths: z
+          .array(value.normalisedPattern)
+          .min(1, 'List at least one pattern, such as "/*".')
+          .prefault(['/*'])
+          .describe('The pages that may be fetched, as robots.txt patterns.'),
+        maxPages: whole(1, MAX_PAGES).default(1000).describe('The most pages in one run.'),
+        exclude: z
+          .array(value.normalisedPattern)
+          .default([])
+          .describe('Pages that are never requested, as robots.txt patterns.'),
+        dropParams: z
+          .array(text)
+          .default([])
+          .describe("Query parameters that are no part of a page's identity, such as ref or cmp_*."),
+        keepParams: z.array(text).default([]).describe('Those that are, though they usually only track a visitor.'),
+      })
+      .transform(({ exclude, dropParams, keepParams, ...scope }) => ({
+        ...scope,
+        // Left out where empty, since a review's fingerprint covers the scope.
+        ...(exclude.length > 0 && { exclude }),
+        ...(dropParams.length > 0 && { dropParams }),
+        ...(keepParams.length > 0 && { keepParams }),
+      })),
+    request: z
+      .strictObject({
+        headers: value.headers.prefault({}).describe("Sent to the scope's origins, such as Accept-Language."),
+      })
+      .prefault({}),
     rate: z
       .strictObject({
         interval: duration.prefault('1s').describe("The gap between requests to a host. A site's longer one wins."),
@@ -135,13 +157,30 @@ export const projectSchema = z
         serverErrors: whole(1, 10_000).default(3).describe('Pages that failed with 5xx or no answer.'),
         latency: duration.prefault('1s').describe('The median latency has to pass both this and latencyFactor.'),
         latencyFactor: z.number().min(1, 'Give a number of at least 1.').default(3).describe("Times the pilot's."),
+        forbidden: whole(1, 10_000).default(1).describe('Pages that the site refuses, as with 403.'),
+        patience: duration.prefault('30m').describe("How long a host's passing trouble is waited out."),
       })
       .prefault({})
       .describe('When a run stops by itself.'),
-    webhook: value.url
+    webhook: z
+      .union(
+        [
+          value.url,
+          z.strictObject({
+            url: value.url,
+            accepted: flag('Call it for accepted runs too, with the counts of changes.'),
+          }),
+        ],
+        'Give a URL.',
+      )
       .nullable()
       .default(null)
-      .describe('Called when a run pauses, misses its quality limits or is not cleared.'),
+      .describe('Called when a job starts to need a person.'),
+    hooks: text.optional().describe('The path of a module that exports any of record, link and page.'),
+    keepPages: z
+      .union([z.boolean(), value.size], 'Give true, false or a size, such as 500MB.')
+      .optional()
+      .describe('Whether pages are kept, or how much of them. Default: 1GB, or false with personal data.'),
     store: note.describe("Where hosts' budgets are shared: memory, a SQLite file or a redis:// URL."),
     schedule: z
       .strictObject({
@@ -151,7 +190,11 @@ export const projectSchema = z
       .nullable()
       .default(null)
       .describe('Without one, the job is a one-off.'),
-    key: value.text.nullable().default(null).describe('The field that identifies a record, for export --changes.'),
+    key: z
+      .union([text, z.array(text).min(1, 'List at least one field.')], 'Give the name of a field, or a list of them.')
+      .nullable()
+      .default(null)
+      .describe('The field or fields that identify a record, for export --changes.'),
     retention: z
       .strictObject({
         runs: value.whole(2, 1_000_000).nullable().default(null).describe('How many accepted runs keep their records.'),

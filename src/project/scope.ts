@@ -12,3 +12,12 @@ export function isInScope({ origins, paths }: Project['scope'], url: URL): boole
   const target = targetOf(url.href);
   return paths.some((pattern) => patternMatches(pattern, target));
 }
+
+export function isExcluded({ exclude }: Project['scope'], url: URL): boolean {
+  if (!exclude) return false;
+  const target = targetOf(url.href);
+  return exclude.some((pattern) => patternMatches(pattern, target));
+}
+
+export const isWanted = (scope: Project['scope'], url: URL): boolean =>
+  isInScope(scope, url) && !isExcluded(scope, url);

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { pageName } from './page-schema.js';
-import { pattern, regex, text, url } from './values.js';
+import { pattern, regex, text, url, whole } from './values.js';
 
 export const pageUrl = z.strictObject({ url, page: pageName });
 
@@ -8,6 +8,14 @@ const share = 'Give a number from 0 to 1.';
 export const start = z.strictObject({
   url: url.optional(),
   urls: text.optional().describe('The path of a text or CSV file of URLs. Its other columns pass into the records.'),
+  range: z
+    .strictObject({
+      from: whole(0, Number.MAX_SAFE_INTEGER).default(1),
+      to: whole(0, Number.MAX_SAFE_INTEGER).optional().describe('Default: until no new rows come, or a 404.'),
+      step: whole(1, Number.MAX_SAFE_INTEGER).default(1),
+    })
+    .optional()
+    .describe('The numbers that take the place of {n} in the url.'),
   sitemap: text.optional().describe('"robots" for the sitemaps that robots.txt lists, or the URL of one.'),
   match: pattern.optional().describe("Keeps the sitemap's URLs that match this robots.txt pattern."),
   regex: regex.optional().describe("Keeps the sitemap's URLs that match this regex."),

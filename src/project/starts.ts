@@ -8,8 +8,10 @@ import { urlProblem } from './values.js';
 /** A list is read only once the rest of the project file is right. */
 export type Entry = Start | { readonly list: string; readonly page: string };
 
+export const numberedUrl = (template: string, n: number): string => new URL(template.replaceAll('{n}', String(n))).href;
+
 export function compileStarts({ start = [], pages = {} }: ProjectFile, report: Report): readonly Entry[] {
-  return start.map(({ url, urls: list, sitemap, page, ...filters }, index): Entry => {
+  return start.map(({ url, urls: list, sitemap, range, page, ...filters }, index): Entry => {
     const at = ['start', index];
     const unknown = unknownPage(page, pages);
     if (unknown) report([...at, 'page'], unknown);
@@ -19,6 +21,17 @@ export function compileStarts({ start = [], pages = {} }: ProjectFile, report: R
       report([...at, 'urls'], 'This takes the path of a file of URLs. For one page, write "url".');
     if (url || list) {
       for (const key of Object.keys(filters)) report([...at, key], 'This filters a sitemap, not a url. Remove it.');
+    }
+    if (range && !url?.includes('{n}')) report([...at, 'range'], 'Put {n} in the url, where the number goes.');
+    if (range?.to !== undefined && range.to < range.from)
+      report([...at, 'range', 'to'], 'A range counts up, and this is below "from".');
+    if (url && range) {
+      const { from, to, step } = range;
+      return {
+        url: numberedUrl(url, from),
+        page,
+        range: { template: url, from, step, ...(to !== undefined && { to }) },
+      };
     }
     if (url) return { url: new URL(url).href, page };
     if (list) return { list, page };

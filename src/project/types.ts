@@ -1,4 +1,4 @@
-import type { Graph } from '../extract/graph.js';
+import type { Graph, LinkKind, Row } from '../extract/graph.js';
 
 /** A project file, checked, with its defaults filled in. Shares run from 0 to 1. It is plain JSON. */
 export interface Project {
@@ -15,7 +15,14 @@ export interface Project {
     /** robots.txt patterns, normalised. */
     readonly paths: readonly string[];
     readonly maxPages: number;
+    /** Patterns too. What they match is never requested. */
+    readonly exclude?: readonly string[];
+    /** Query parameters that are, or are not, left out of a page's identity. */
+    readonly dropParams?: readonly string[];
+    readonly keepParams?: readonly string[];
   };
+  /** By lower-case name, for the scope's origins. */
+  readonly request?: { readonly headers: Readonly<Record<string, string>> };
   readonly rate: { readonly intervalMs: number; readonly concurrency: number; readonly basis: string | null };
   readonly review: {
     readonly access: Layer & { readonly restricted: boolean };
@@ -72,13 +79,25 @@ export interface Project {
     /** The median latency has to pass both this (default 1 s) and `latencyFactor` times the pilot's (default 3). */
     readonly latencyMs: number;
     readonly latencyFactor: number;
+    /** Pages that the site refuses. Default 1. */
+    readonly forbidden?: number;
+    /** How long a host's passing trouble is waited out. Default 30 minutes. */
+    readonly patienceMs?: number;
   };
   readonly webhook: string | null;
+  /** Whether it hears of accepted runs too. */
+  readonly webhookOnAccepted?: boolean;
+  /** The most that kept pages may take, where 0 keeps none. Default: 1 GiB, or 0 with personal data. */
+  readonly keptBytes?: number;
+  /** @internal A module's absolute path, or the functions themselves. */
+  readonly hooks?: { readonly source: string | Hooks; readonly sha256: string };
   /** A path in it is absolute. Null leaves the choice to MAYFETCH_STORE and the default. */
   readonly store: string | null;
   readonly schedule: { readonly cron: string; readonly timezone: string } | null;
   /** The field that identifies a record from one run to the next. */
   readonly key: string | null;
+  /** In its place, where that takes several. */
+  readonly keyFields?: readonly string[];
   readonly retention: { readonly runs: number | null; readonly ageMs: number | null } | null;
 }
 
@@ -86,4 +105,35 @@ export interface Layer {
   /** A missing layer is `unsure`. */
   readonly status: 'clear' | 'unsure' | 'blocked';
   readonly note: string | null;
+}
+
+export interface HookPage {
+  /** After any redirects. */
+  readonly url: string;
+  readonly type: string;
+  readonly status: number;
+  readonly headers: Readonly<Record<string, string>>;
+  /** As text, and as rendered where a browser was used. */
+  readonly body: string;
+  readonly fetchedAt: Date;
+}
+
+export interface HookLink {
+  readonly url: string;
+  /** The type of page that it leads to. */
+  readonly page: string;
+  /** An `item` takes a row with it, `next` is pagination, and `site` was followed by `match`. */
+  readonly kind: LinkKind;
+}
+
+type Returned<Value> = Value | null | undefined | PromiseLike<Value | null | undefined>;
+
+/** The user's own code. A hook that throws fails its page. One that returns nothing keeps what it was given. */
+export interface Hooks {
+  /** Returns the record to keep, a list of them, or null to drop it. */
+  record?(record: Record<string, Row[string]>, page: HookPage): Returned<Row | readonly Row[]>;
+  /** Returns the link or URL to follow, a list of them, or null to drop it. */
+  link?(link: HookLink, page: HookPage): Returned<Partial<HookLink> | string | readonly (Partial<HookLink> | string)[]>;
+  /** Sees each right page before its records and links. */
+  page?(page: HookPage): unknown;
 }

@@ -1,14 +1,15 @@
 import { resolve } from 'node:path';
+import { activityOf } from '../db/activity.js';
+import { precedentsOf, reviewById, robotsFileOf } from '../db/reviews.js';
 import { MayfetchError } from '../errors.js';
 import { moment } from '../figures.js';
 import { saveOutput } from '../formats/save.js';
+import { lastActive, listRuns, runNumbered } from '../job/history.js';
+import type { Review } from '../model/review.js';
+import { type ProjectSource, projectFrom } from '../project/load.js';
 import type { Project } from '../project/types.js';
-import { precedentsOf, reviewById, robotsFileOf } from '../review/log.js';
-import type { Review } from '../review/types.js';
-import { runNumbered } from '../run/export.js';
-import { lastActive, listRuns } from '../run/history.js';
+import { warnOfUnknownOptions } from '../unknown-options.js';
 import { VERSION } from '../version.js';
-import { activityOf } from './activity.js';
 import { html } from './html.js';
 import { linesOf, type RobotsFiles, reviewSection, robotsSection } from './review-sections.js';
 import { runDetails, runSummary } from './run-sections.js';
@@ -22,7 +23,9 @@ export interface ReportOptions {
 }
 
 /** Writes one self-contained HTML file, and gives its absolute path. */
-export async function writeReport(project: Project, options: ReportOptions = {}): Promise<string> {
+export async function writeReport(source?: ProjectSource, options: ReportOptions = {}): Promise<string> {
+  warnOfUnknownOptions(options, ['run', 'output'], 'writeReport');
+  const project = await projectFrom(source);
   const { output = 'report.html' } = options;
   const runs = await listRuns(project);
   const run = options.run === undefined ? lastActive(runs) : runNumbered(runs, options.run);

@@ -1,7 +1,7 @@
 import { counted, duration, durationText, moment, whole } from '../figures.js';
+import type { Load, OriginRules, Overlap, ReadOrigin, Review, ReviewOutcome } from '../model/review.js';
 import type { Layer } from '../project/types.js';
 import { approvalText } from '../review/hosts.js';
-import type { Load, OriginRules, Outcome, Overlap, ReadOrigin, Review } from '../review/types.js';
 import { readable, readSource } from '../robots/source.js';
 import { badge, type Content, code, facts, html, list, type Markup, type Tone, table } from './html.js';
 
@@ -11,7 +11,12 @@ export type RobotsFiles = ReadonlyMap<string, readonly string[]>;
 const MAX_ROWS = 50;
 const MAX_FILE_LINES = 2000;
 const MAX_LINE_LENGTH = 2000;
-const OUTCOMES: Readonly<Record<Outcome, Tone>> = { proceed: 'good', change: 'caution', ask: 'caution', stop: 'bad' };
+const OUTCOMES: Readonly<Record<ReviewOutcome, Tone>> = {
+  proceed: 'good',
+  change: 'caution',
+  ask: 'caution',
+  stop: 'bad',
+};
 const STATUSES: Readonly<Record<Layer['status'], Tone>> = { clear: 'good', unsure: 'caution', blocked: 'bad' };
 
 export function linesOf(bytes: Uint8Array): string[] {

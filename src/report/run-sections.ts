@@ -1,7 +1,7 @@
+import type { Activity, Causes } from '../db/activity.js';
 import { counted, duration, moment, percentOf, whole } from '../figures.js';
 import { hostOf } from '../gate/host-budget.js';
-import type { FieldFill, PageState, RunState, RunSummary } from '../run/types.js';
-import type { Activity, Causes } from './activity.js';
+import type { FieldFill, PageState, RunState, RunSummary } from '../model/run.js';
 import { barChart, latencyChart, rateChart } from './charts.js';
 import { badge, type Content, code, facts, html, list, type Markup, type Tone, table } from './html.js';
 

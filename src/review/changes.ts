@@ -1,20 +1,25 @@
 import { diffWithin, type VerdictChange } from '../analysis/diff.js';
 import { scopeOverlap } from '../analysis/reach.js';
+import { robotsFileOf } from '../db/reviews.js';
 import { durationText } from '../figures.js';
 import type { SiteRules } from '../gate/types.js';
+import type { Load, Obstacle, Review } from '../model/review.js';
 import type { Project } from '../project/types.js';
 import { parseRobots } from '../robots/parse.js';
 import { disallowing } from './crawling-rules.js';
-import { robotsFileOf } from './log.js';
-import type { Load, Objection, Review } from './types.js';
 
 const MAX_CHANGES_NAMED = 5;
 
-export const reviewedHash = (review: Review, origin: string): string | undefined =>
-  review.layers.crawlingRules.find((site) => site.origin === origin)?.file?.sha256;
+const hashes = new WeakMap<Review, Map<string, string | undefined>>();
+
+export function reviewedHash(review: Review, origin: string): string | undefined {
+  if (!hashes.has(review))
+    hashes.set(review, new Map(review.layers.crawlingRules.map((site) => [site.origin, site.file?.sha256])));
+  return hashes.get(review)?.get(origin);
+}
 
 /** What a robots.txt newly disallows in the scope, against the one that a review read. */
-export async function robotsChange(project: Project, review: Review, site: SiteRules): Promise<Objection | null> {
+export async function robotsChange(project: Project, review: Review, site: SiteRules): Promise<Obstacle | null> {
   const { origin } = site;
   const sha256 = reviewedHash(review, origin);
   if (sha256 === undefined || sha256 === site.version.sha256) return null;
@@ -38,7 +43,7 @@ function changeText(origin: string, { path, before, after }: VerdictChange): str
 }
 
 /** Scope and token are held against the last "proceed"; amounts against the baseline, so small steps cannot creep. */
-export function projectChanges(project: Project, load: Load, last: Review, baseline: Review): Objection[] {
+export function projectChanges(project: Project, load: Load, last: Review, baseline: Review): Obstacle[] {
   const messages = [...widenings(project, last), ...doublings(project, load, baseline)];
   return messages.map((message) => ({ condition: 'needs-review', message, url: null }));
 }
@@ -58,6 +63,9 @@ function* widenings({ scope, agent }: Project, last: Review): Iterable<string> {
     ...scope.paths.filter((pattern) => !isCovered(pattern)),
   ];
   if (added.length > 0) yield `The scope is wider than in review ${last.id}: it now has ${added.join(', ')}.`;
+  const freed = last.scope.exclude?.filter((pattern) => !scope.exclude?.includes(pattern)) ?? [];
+  if (freed.length > 0)
+    yield `The scope is wider than in review ${last.id}: it no longer excludes ${freed.join(', ')}.`;
 }
 
 function* doublings({ scope, rate }: Project, load: Load, baseline: Review): Iterable<string> {

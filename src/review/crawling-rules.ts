@@ -1,29 +1,51 @@
 import { scopeOverlap } from '../analysis/reach.js';
+import { counted } from '../figures.js';
 import type { SiteRules } from '../gate/types.js';
+import type { Concern, OriginRules, Overlap, ReadOrigin } from '../model/review.js';
 import type { Project } from '../project/types.js';
 import { intendedPattern } from '../robots/near-miss.js';
 import { parseRobots } from '../robots/parse.js';
 import type { AgentRules } from '../robots/types.js';
 import { isRead, type Site } from './sites.js';
-import type { Concern, OriginRules, Overlap, ReadOrigin } from './types.js';
 
 const MAX_NEAR_MISSES_TRIED = 100;
+const LISTED_SHOWN = 3;
 
 /** Rules that disallow just these patterns, so that the exact search can say what else they cover. */
 export const disallowing = (patterns: readonly string[]): AgentRules =>
   parseRobots(['User-agent: *', ...patterns.map((pattern) => `Disallow: ${pattern}`)].join('\n')).forAgent('*');
 
 const startUrls = ({ graph }: Project): string[] =>
-  graph.starts.flatMap((start) => ('url' in start ? start.url : start.sitemap.urls));
+  graph.starts.flatMap((start) => (start.listed ? [] : 'url' in start ? start.url : start.sitemap.urls));
+
+/** A list of URLs may be long, so a review shows only a few of each origin's: the disallowed ones first. */
+function listedSamples({ graph }: Project, sites: readonly SiteRules[]): Map<string, string[]> {
+  const samples = new Map(
+    sites.map(({ origin, rules }) => [origin, { rules, allowed: [] as string[], disallowed: [] as string[] }]),
+  );
+  for (const start of graph.starts) {
+    const sample = start.listed && 'url' in start && samples.get(new URL(start.url).origin);
+    if (!sample || sample.disallowed.length === LISTED_SHOWN) continue;
+    const urls = sample.rules.isAllowed(start.url) ? sample.allowed : sample.disallowed;
+    if (urls.length < LISTED_SHOWN) urls.push(start.url);
+  }
+  return new Map(
+    [...samples].map(([origin, { allowed, disallowed }]) => [
+      origin,
+      [...disallowed, ...allowed].slice(0, LISTED_SHOWN),
+    ]),
+  );
+}
 
 export function crawlingRules(
   project: Project,
   sites: readonly Site[],
 ): { origins: OriginRules[]; skipped: Overlap[] } {
   const named = [...new Set([...startUrls(project), ...project.pilot.urls.map(({ url }) => url)])];
+  const listed = listedSamples(project, sites.filter(isRead));
   const skipped = new Map<string, Overlap>();
   const origins = sites.map((site): OriginRules => {
-    if (!isRead(site)) return site;
+    if (!isRead(site)) return { origin: site.origin, file: null, code: site.code, problem: site.problem };
     const { origin, rules, version, notes } = site;
     const patterns = project.scope.paths.map((pattern): ReadOrigin['patterns'][number] => {
       const { blocked, anyAllowed, complete } = scopeOverlap(rules, pattern);
@@ -33,6 +55,7 @@ export function crawlingRules(
     });
     const decisions = named
       .filter((url) => new URL(url).origin === origin)
+      .concat(listed.get(origin) ?? [])
       .map((url) => {
         const { allowed, reason } = rules.explain(url);
         return { url, allowed, reason };
@@ -76,17 +99,22 @@ export function crawlingConcerns(project: Project, origins: readonly OriginRules
     return [{ outcome: 'stop', reason: `robots.txt disallows the whole scope for ${token}.`, nextStep }];
   }
   const starts = new Set(startUrls(project));
+  const isAnyRead = origins.some(({ file }) => file);
+  const hasList = project.graph.starts.some(({ listed }) => listed);
   return origins.flatMap((site): Concern[] => {
     if (!site.file) {
+      // Hosts stand alone, so one that cannot be read stops no other.
+      if (isAnyRead) return [];
       const nextStep =
-        site.code === 'ACCESS_REVIEW'
+        site.code === 'ACCESS_REVIEW' || site.code === 'OBJECTED'
           ? `Find out whether ${site.origin} turns crawlers away, then review again.`
           : `Review again when ${site.origin} answers.`;
       return [{ outcome: 'ask', reason: site.problem, nextStep }];
     }
     const concerns: Concern[] = [];
     for (const { pattern, verdict } of site.patterns) {
-      if (verdict === 'disallowed') {
+      // A list's disallowed URLs are skipped, even if they are all that it has of a site.
+      if (verdict === 'disallowed' && !hasList) {
         const reason = `All of ${pattern} is disallowed on ${site.origin}.`;
         concerns.push({ outcome: 'change', reason, nextStep: `Take ${pattern} or ${site.origin} out of the scope.` });
       } else if (verdict === 'uncertain') {
@@ -101,4 +129,15 @@ export function crawlingConcerns(project: Project, origins: readonly OriginRules
     }
     return concerns;
   });
+}
+
+export function unreadCaveats(origins: readonly OriginRules[]): string[] {
+  const problems = origins.flatMap((site) =>
+    site.file ? [] : `Nothing is fetched from ${site.origin} for now. ${site.problem}`,
+  );
+  if (problems.length === origins.length) return [];
+  const more = problems.length - LISTED_SHOWN;
+  return more > 0
+    ? [...problems.slice(0, LISTED_SHOWN), `The same goes for ${counted(more, 'other origin')}.`]
+    : problems;
 }

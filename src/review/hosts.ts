@@ -1,4 +1,4 @@
-import type { Concern, HostApproval, Review } from './types.js';
+import type { Concern, HostApproval, Review } from '../model/review.js';
 
 export const APPROVE_STEP =
   'If pages may ask those hosts, approve them: mayfetch review --accept. First list any that they may not under browser.refuseHosts.';

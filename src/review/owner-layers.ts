@@ -1,5 +1,5 @@
+import type { Concern } from '../model/review.js';
 import type { Project } from '../project/types.js';
-import type { Concern } from './types.js';
 
 const QUESTIONS = {
   access: ['Access controls', 'Check that the pages are open to anyone, with no login, paywall or challenge'],

@@ -1,6 +1,6 @@
+import type { Concern } from '../model/review.js';
 import { PLACEHOLDER_CONTACT, PLACEHOLDER_TEXT } from '../project/placeholders.js';
 import type { Project } from '../project/types.js';
-import type { Concern } from './types.js';
 
 /** No page is requested in the name of a crawler that the site cannot reach. */
 export function contactConcerns({ agent }: Project): Concern[] {

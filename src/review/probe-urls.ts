@@ -6,7 +6,7 @@ type MayProbe = (url: URL) => boolean;
 export interface ProbeUrl {
   readonly url: URL;
   /** Where the site, not the owner, gave the URL. */
-  readonly foundOn?: string | URL;
+  readonly foundOn?: string;
 }
 
 const FROM_SITEMAP = 3;

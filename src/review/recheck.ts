@@ -1,72 +1,73 @@
-import type { Gate } from '../gate/types.js';
+import { precedentsOf } from '../db/reviews.js';
+import type { SiteRules } from '../gate/types.js';
+import type { Obstacle, Review, UnreadOrigin } from '../model/review.js';
 import type { Project } from '../project/types.js';
 import { reviewedHash, robotsChange } from './changes.js';
 import { unapprovedHosts } from './hosts.js';
-import { precedentsOf } from './log.js';
-import { ACCEPT_STEP, fingerprintOf, type ReviewOptions, reviewSites } from './review.js';
-import { isRead, revalidatedSites, siteOf } from './sites.js';
-import type { Objection, Review, UnreadOrigin } from './types.js';
+import { ACCEPT_STEP, fingerprintOf, type Reviewing, type ReviewOptions, reviewSites } from './review.js';
+import { isRead, revalidatedSites, type Site } from './sites.js';
 
-export interface Standing {
+export interface Clearance {
   readonly review: Review;
   readonly isNew: boolean;
   /** Why a job that had a "proceed" may not go on. Null does not mean "proceed": see the review's outcome. */
-  readonly objection: Objection | null;
+  readonly obstacle: Obstacle | null;
+  readonly sites: readonly Site[];
 }
 
-export interface RobotsWatch {
-  check(origin: string): Promise<Objection | null>;
-}
+const isRefusal = ({ code }: UnreadOrigin): boolean => code === 'ACCESS_REVIEW' || code === 'OBJECTED';
 
-const unread = ({ origin, code, problem }: UnreadOrigin): Objection => ({
-  condition: code === 'ACCESS_REVIEW' ? 'needs-review' : 'site-unavailable',
-  message: problem,
-  url: `${origin}/robots.txt`,
+export const unreadObstacle = (site: UnreadOrigin): Obstacle => ({
+  condition: isRefusal(site) ? 'needs-review' : 'site-unavailable',
+  message: site.problem,
+  url: `${site.origin}/robots.txt`,
 });
 
-const withNextStep = (change: Objection): Objection => ({ ...change, message: `${change.message} ${ACCEPT_STEP}` });
-
-/** The review that a run goes by: the latest, if it said "proceed" and nothing under it has moved, or else a new one. */
-export async function standingReview(
-  project: Project,
-  gate: Gate,
+/**
+ * The review that a run goes by: the latest, if it said "proceed" and nothing under it has moved, or else a new one. An
+ * unreachable robots.txt is no reason for a new one: the run holds that host until the file can be read.
+ */
+export async function currentReview(
+  reviewing: Reviewing,
   { hosts = [], signal }: Omit<ReviewOptions, 'accept'> = {},
-): Promise<Standing> {
-  const sites = await revalidatedSites(project, gate, signal);
+): Promise<Clearance> {
+  const { project, gate, objections } = reviewing;
+  const sites = await revalidatedSites(project, gate, objections, signal);
   const { latest, lastProceed } = await precedentsOf(project);
+  const isAnyRead = sites.some(isRead);
   if (
     latest?.outcome === 'proceed' &&
     latest.fingerprint === fingerprintOf(project) &&
     unapprovedHosts(latest, hosts).length === 0 &&
-    sites.every((site) => isRead(site) && site.version.sha256 === reviewedHash(latest, site.origin))
+    sites.every((site) =>
+      isRead(site) ? site.version.sha256 === reviewedHash(latest, site.origin) : isAnyRead || !isRefusal(site),
+    )
   ) {
-    return { review: latest, isNew: false, objection: null };
+    return { review: latest, isNew: false, obstacle: null, sites };
   }
 
-  const review = await reviewSites(project, gate, sites, { hosts, signal });
-  const missing = sites.find((site): site is UnreadOrigin => !isRead(site));
+  const review = await reviewSites(reviewing, sites, { hosts, signal });
+  const unread = isAnyRead ? [] : (sites as UnreadOrigin[]);
+  const missing = unread.find(isRefusal) ?? unread[0];
   const [first] = review.changes;
   const message = review.changes.map((change) => change.message).join(' ');
   // Accepting cannot clear a stop, so it is not offered.
   const step = review.outcome === 'stop' ? [review.reasons[0], ...review.nextSteps].join(' ') : ACCEPT_STEP;
   const change = first ? { ...first, message: `${message} ${step}` } : null;
-  return { review, isNew: true, objection: lastProceed && missing ? unread(missing) : change };
+  return { review, isNew: true, obstacle: lastProceed && missing ? unreadObstacle(missing) : change, sites };
 }
 
-/** For use before every page. The gate refreshes each file as it expires, and each new version is compared once. */
-export async function watchRobots(project: Project, review: Review, gate: Gate): Promise<RobotsWatch> {
-  const compared = new Map<string, { sha256: string; objection: Promise<Objection | null> }>();
-  return {
-    async check(origin) {
-      if (reviewedHash(review, origin) === undefined) return null;
-      const site = await siteOf(gate, origin);
-      if (!isRead(site)) return unread(site);
-      const { sha256 } = site.version;
-      const known = compared.get(origin);
-      if (known?.sha256 === sha256) return known.objection;
-      const objection = robotsChange(project, review, site).then((change) => change && withNextStep(change));
-      compared.set(origin, { sha256, objection });
-      return objection;
-    },
+/** Gives the function that holds each robots.txt against the reviewed one. Each new version is compared, and told of, once. */
+export function watchRobots(project: Project, review: Review, onChange: (site: SiteRules) => Promise<void>) {
+  const compared = new Map<string, { sha256: string | undefined; obstacle: Promise<Obstacle | null> }>();
+  return (site: SiteRules): Promise<Obstacle | null> | null => {
+    const { sha256 } = site.version;
+    const known = compared.get(site.origin) ?? { sha256: reviewedHash(review, site.origin), obstacle: null };
+    if (known.sha256 === sha256) return known.obstacle;
+    const obstacle = onChange(site)
+      .then(() => robotsChange(project, review, site))
+      .then((change) => change && { ...change, message: `${change.message} ${ACCEPT_STEP}` });
+    compared.set(site.origin, { sha256, obstacle });
+    return obstacle;
   };
 }

@@ -1,16 +1,19 @@
 import { createHash } from 'node:crypto';
+import type { KeptPages } from '../db/kept.js';
+import { appendReview, precedentsOf } from '../db/reviews.js';
 import type { Gate } from '../gate/types.js';
+import type { Concern, Obstacle, Review } from '../model/review.js';
+import type { HeldHost } from '../model/run.js';
 import type { Project } from '../project/types.js';
+import { probeCaveats, probeConcerns } from './access.js';
 import { projectChanges, robotsChange } from './changes.js';
-import { crawlingConcerns, crawlingRules } from './crawling-rules.js';
+import { crawlingConcerns, crawlingRules, unreadCaveats } from './crawling-rules.js';
 import { hostConcerns, unapprovedHosts } from './hosts.js';
 import { loadConcerns, loadOf, visitTimeConcerns } from './load.js';
-import { appendReview, precedentsOf } from './log.js';
 import { ownerConcerns } from './owner-layers.js';
 import { contactConcerns, placeholderCaveats } from './placeholders.js';
-import { probeAccess, probeCaveats, probeConcerns } from './probes.js';
+import { probeAccess } from './probes.js';
 import { isRead, revalidatedSites, type Site } from './sites.js';
-import type { Concern, Objection, Review } from './types.js';
 
 export interface ReviewOptions {
   /** The owner accepts what has changed since the last "proceed", and approves `hosts`. It clears nothing else. */
@@ -43,24 +46,34 @@ export function fingerprintOf(project: Project): string {
   return createHash('sha256').update(JSON.stringify(settings)).digest('hex');
 }
 
+/** What a review works with. */
+export interface Reviewing {
+  readonly project: Project;
+  readonly gate: Gate;
+  readonly kept: KeptPages;
+  /** From earlier runs. */
+  readonly objections: readonly HeldHost[];
+}
+
 /** Reviews a project's five layers against its sites as they are now, and keeps the result. */
-export async function reviewProject(project: Project, gate: Gate, options: ReviewOptions = {}): Promise<Review> {
-  return reviewSites(project, gate, await revalidatedSites(project, gate, options.signal), options);
+export async function reviewProject(reviewing: Reviewing, options: ReviewOptions = {}): Promise<Review> {
+  const { project, gate, objections } = reviewing;
+  return reviewSites(reviewing, await revalidatedSites(project, gate, objections, options.signal), options);
 }
 
 /** The same, for a caller that has just revalidated the files. */
 export async function reviewSites(
-  project: Project,
-  gate: Gate,
+  { project, gate, kept }: Reviewing,
   sites: readonly Site[],
   { accept = false, hosts = [], signal }: ReviewOptions,
 ): Promise<Review> {
   const read = sites.filter(isRead);
+  for (const site of read) await kept.keepRobots(site);
   const { origins, skipped } = crawlingRules(project, sites);
   const load = await loadOf(project, read);
 
   const { latest, lastProceed, baseline } = await precedentsOf(project);
-  const changes: Objection[] = [];
+  const changes: Obstacle[] = [];
   if (lastProceed && baseline) {
     for (const site of read) {
       const change = await robotsChange(project, lastProceed, site);
@@ -87,7 +100,7 @@ export async function reviewSites(
   ];
   // A job that is stopped, has no contact, or waits for its owner's acceptance, requests no page at all.
   const mayProbe = pending.length + noContact.length === 0 && !concerns.some(({ outcome }) => outcome === 'stop');
-  const probes = mayProbe ? await probeAccess(project, gate, read, signal) : [];
+  const probes = mayProbe ? await probeAccess(project, gate, kept, read, signal) : [];
   signal?.throwIfAborted();
   concerns.push(...probeConcerns(project, probes));
   concerns.sort((a, b) => GRAVEST_FIRST.indexOf(a.outcome) - GRAVEST_FIRST.indexOf(b.outcome));
@@ -99,8 +112,8 @@ export async function reviewSites(
   const { access, terms, dataRights, alternatives, qualified } = project.review;
   const review: Omit<Review, 'id'> = {
     outcome,
-    ...explain(concerns, [...probeCaveats(probes), ...placeholderCaveats(project)]),
-    notNow: read.length < sites.length || probes.some(({ met }) => met === 'paused'),
+    ...explain(concerns, [...unreadCaveats(origins), ...probeCaveats(probes), ...placeholderCaveats(project)]),
+    notNow: outcome !== 'proceed' && (read.length === 0 || probes.some(({ met }) => met === 'paused')),
     project: project.name,
     owner: project.owner,
     purpose: project.purpose,

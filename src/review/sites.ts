@@ -1,10 +1,13 @@
 import { Refusal } from '../gate/refusal.js';
 import type { Gate, SiteRules } from '../gate/types.js';
+import type { UnreadOrigin } from '../model/review.js';
+import type { HeldHost } from '../model/run.js';
 import type { Project } from '../project/types.js';
-import type { UnreadOrigin } from './types.js';
 
 /** An origin's robots.txt, or why there is none to go by. */
-export type Site = SiteRules | UnreadOrigin;
+export type Site = SiteRules | (UnreadOrigin & { readonly retryAt?: number | undefined });
+
+export const RELEASE_STEP = 'It is not asked again until you run mayfetch review --accept.';
 
 export const isRead = (site: Site): site is SiteRules => 'rules' in site;
 
@@ -13,11 +16,23 @@ export async function siteOf(gate: Gate, origin: string, init?: Parameters<Gate[
     return await gate.robots(origin, init);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    return { origin, file: null, code: error.code, problem: error.message };
+    return { origin, file: null, code: error.code, problem: error.message, retryAt: error.retryAt?.getTime() };
   }
 }
 
-/** Asks each origin afresh: a review never rests on a cached file. */
-export function revalidatedSites({ scope }: Project, gate: Gate, signal: AbortSignal | undefined): Promise<Site[]> {
-  return Promise.all(scope.origins.map((origin) => siteOf(gate, origin, { revalidate: true, signal: signal ?? null })));
+/** Asks each origin afresh, since a review never rests on a cached file. One whose host has objected is not asked. */
+export function revalidatedSites(
+  { scope }: Project,
+  gate: Gate,
+  objections: readonly HeldHost[],
+  signal: AbortSignal | undefined,
+): Promise<Site[]> {
+  const messages = new Map(objections.map(({ host, message }) => [host, message]));
+  return Promise.all(
+    scope.origins.map((origin) => {
+      const message = messages.get(new URL(origin).host);
+      if (message !== undefined) return { origin, file: null, code: 'OBJECTED', problem: `${message} ${RELEASE_STEP}` };
+      return siteOf(gate, origin, { revalidate: true, signal: signal ?? null });
+    }),
+  );
 }

@@ -1,15 +1,16 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { NO_WORKER, redisLocation } from '../crawl/executors/workers/protocol.js';
+import { type Claims, withClaims } from '../db/claims.js';
 import { MayfetchError, quote } from '../errors.js';
+import { listRuns } from '../job/history.js';
+import { type RunOptions, run, type StepResult } from '../job/steps.js';
+import type { RunSummary } from '../model/run.js';
+import type { Schedule } from '../model/schedule.js';
 import { loadProject } from '../project/load.js';
 import type { Project } from '../project/types.js';
-import { listRuns } from '../run/history.js';
-import { type RunOptions, run, type StepResult } from '../run/steps.js';
-import type { RunSummary } from '../run/types.js';
-import { NO_WORKER, redisLocation } from '../run/workers/protocol.js';
 import { isRedis, storeLocation } from '../store/open.js';
-import { type Claims, withClaims } from './claims.js';
-import { decide, type Schedule, slotAfter } from './slots.js';
-import { isCutShort, pausedRun, refusedReview } from './standing.js';
+import { isCutShort, pausedRun, refusedReview } from './obstacles.js';
+import { decide, slotAfter } from './slots.js';
 
 export type ScheduledProject = Project & { readonly schedule: Schedule };
 
@@ -141,7 +142,7 @@ async function takeTurn(
 }
 
 async function obstacleTo(project: Project, runs: readonly RunSummary[]): Promise<ScheduleEvent | undefined> {
-  const run = runs.find(({ state }) => state === 'running') ?? pausedRun(runs);
+  const run = runs.find(({ state }) => state === 'running') ?? (await pausedRun(project, runs));
   if (run) return { event: 'skipped', reason: run.state === 'paused' ? 'paused' : 'running', run: run.id };
   const review = await refusedReview(project);
   return review && { event: 'skipped', reason: 'refused', review: review.id };

@@ -1,14 +1,5 @@
 import { Cron } from 'croner';
-import type { Project } from '../project/types.js';
-
-export type Schedule = NonNullable<Project['schedule']>;
-
-/** How far a project's schedule has been dealt with. */
-export interface Claim {
-  readonly schedule: Schedule;
-  /** No slot at or before this time will start a run. */
-  readonly until: number;
-}
+import type { Claim, Schedule } from '../model/schedule.js';
 
 /** The first slot after a time. A time of day that the clocks skip comes as they jump; one that they repeat comes once. */
 export function slotAfter({ cron, timezone }: Schedule, time: number): number {

@@ -29,6 +29,8 @@ export interface Format {
   readonly version: number;
   /** Run once, on a new file. */
   readonly schema: string;
+  /** For each older version, the SQL that takes a file to the next. */
+  readonly migrations?: Readonly<Record<number, string>>;
   /** Whether a commit must outlast a power cut. It outlasts a killed process either way. */
   readonly durable: boolean;
 }
@@ -51,7 +53,7 @@ export async function openDatabase(path: string, format: Format): Promise<Databa
   const connection = await patiently(name, () => {
     // Closing a writable connection would fold a leftover log into a file that may not be ours.
     if (existsSync(`${path}-wal`) && existsSync(path)) {
-      connect(path, true, (probe) => isSetUp(probe, format, name)).close();
+      connect(path, true, (probe) => versionOf(probe, format, name)).close();
     }
     return connect(path, false, (opened) => setUp(opened, format, name, bytes));
   });
@@ -116,30 +118,35 @@ function connect(path: string, readOnly: boolean, first: (connection: Connection
 }
 
 function setUp(connection: Connection, format: Format, name: string, bytes: number): void {
-  if (!isSetUp(connection, format, name)) {
+  const found = versionOf(connection, format, name);
+  if (
+    found > 0 &&
+    bytes <= FULL_CHECK_BYTES &&
+    connection.prepare('PRAGMA quick_check(1)').get().quick_check !== 'ok'
+  ) {
+    throw damaged(name);
+  }
+  if (found < format.version) {
     connection.exec('BEGIN IMMEDIATE');
     // Another process may have got there first.
-    if (!isSetUp(connection, format, name)) {
-      connection.exec(format.schema);
-      connection.exec(`PRAGMA application_id = ${format.applicationId}; PRAGMA user_version = ${format.version}`);
-    }
-    connection.exec('COMMIT');
-  } else if (bytes <= FULL_CHECK_BYTES && connection.prepare('PRAGMA quick_check(1)').get().quick_check !== 'ok') {
-    throw damaged(name);
+    const version = versionOf(connection, format, name);
+    if (version === 0) connection.exec(format.schema);
+    else for (let from = version; from < format.version; from++) connection.exec(format.migrations?.[from] as string);
+    connection.exec(`PRAGMA application_id = ${format.applicationId}; PRAGMA user_version = ${format.version}; COMMIT`);
   }
   connection.exec(`PRAGMA journal_mode = WAL; PRAGMA synchronous = ${format.durable ? 'FULL' : 'NORMAL'}`);
 }
 
-/** False for an empty database. Throws for one that is not in this format. */
-function isSetUp(connection: Connection, format: Format, name: string): boolean {
+/** 0 for an empty database. Throws for one that is not in this format, or in one that migrates to it. */
+function versionOf(connection: Connection, format: Format, name: string): number {
   const { id, version, tables } = connection
     .prepare(`SELECT application_id AS id, user_version AS version, (SELECT count(*) FROM sqlite_schema) AS tables
       FROM pragma_application_id, pragma_user_version`)
     .get();
-  if (id === 0 && version === 0 && tables === 0) return false;
+  if (id === 0 && version === 0 && tables === 0) return 0;
   if (id === format.applicationId && version > format.version) throw tooNew(name, version, format.version);
-  if (id !== format.applicationId || version !== format.version) throw damaged(name);
-  return true;
+  if (id !== format.applicationId || (version !== format.version && !format.migrations?.[version])) throw damaged(name);
+  return version;
 }
 
 async function patiently<Result>(name: string, work: () => Result): Promise<Result> {

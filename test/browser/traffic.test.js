@@ -159,11 +159,21 @@ describeWithChromium('the browser’s requests', () => {
   test.each([
     [403, 'forbidden', '/api/catalog/item/1. It answered 403'],
     [401, 'bad-pages', '/api/catalog/item/1 (it answered 401)'],
-    [500, 'server-errors', '/api/catalog/item/1 failed (it answered 500)'],
   ])('a page whose data answers %i pauses as %s, naming the request', async (status, condition, text) => {
     const settings = { browser: { timeout: '500ms' }, pause: { badPages: 1, serverErrors: 1 } };
     const { project } = await scriptedShop({ routes: { '/api/catalog/item/1': { status } } }, settings);
     expect((await pilot(project.file)).pause).toMatchObject({ condition, message: expect.stringContaining(text) });
+  });
+
+  test('a page whose data answers 500 fails, naming the request', async () => {
+    const routes = { '/api/catalog/item/1': { status: 500 } };
+    const { project } = await scriptedShop({ routes }, { browser: { timeout: '500ms' }, pause: { serverErrors: 1 } });
+    expect((await pilot(project.file)).pilot.pages).toContainEqual(
+      expect.objectContaining({
+        state: 'failed',
+        detail: expect.stringContaining('/api/catalog/item/1 failed (it answered 500)'),
+      }),
+    );
   });
 
   test('a hung page is retried in a new browser', async () => {

@@ -50,6 +50,11 @@ test('only the gate opens a connection to a site', () => {
   expect(named(others.filter(({ imports }) => imports.some((id) => CONNECTS.test(id))))).toEqual([]);
 });
 
+test("only db/ holds SQL for a project's data", () => {
+  const withSql = source.filter(({ text }) => /\.prepare[<(]/.test(text));
+  expect([...new Set(withSql.map(({ layer }) => layer))].sort()).toEqual(['db', 'store']);
+});
+
 test('the lab imports nothing that needs Node', () => {
   const allowed = ['..', '', 'robots', 'analysis', 'readers'];
   expect(named(filesIn('lab').filter(({ layers }) => layers.some((layer) => !allowed.includes(layer))))).toEqual([]);

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { openRuns } from '../../dist/db/schema.js';
 import { loadProject } from '../../dist/project/load.js';
-import { openRuns } from '../../dist/run/database.js';
 import { runCli } from '../support/cli.js';
 import { tempFolder } from '../support/files.js';
 
@@ -65,12 +65,20 @@ async function addRun(project, run) {
       totals,
     });
     const addPage = (page) =>
-      insert('pages', { run: id, host: 'shop.example', type: 'product', inherited: {}, depth: 0, ...page });
+      insert('pages', {
+        run: id,
+        key: page.url,
+        host: 'shop.example',
+        type: 'product',
+        inherited: {},
+        depth: 0,
+        ...page,
+      });
     const page = addPage({ url: 'https://shop.example/catalog/', state: 'done' });
-    for (const data of records) insert('records', { run: id, page, quarantined: 0, data });
-    for (const data of quarantined) insert('records', { run: id, page, quarantined: 1, data });
-    for (const each of skipped) addPage({ state: 'skipped', ...each });
-    for (const { at, ...pause } of pauses) insert('pauses', { run: id, at, pause });
+    for (const data of records) insert('records', { run: id, page, shelf: 0, data });
+    for (const data of quarantined) insert('records', { run: id, page, shelf: 1, data });
+    for (const { url, detail } of skipped) addPage({ state: 'skipped', url, cause: 'disallowed', evidence: detail });
+    for (const { at, ...pause } of pauses) insert('journal', { run: id, at, event: { type: 'paused', pause } });
     for (const each of requests) {
       insert('requests', {
         run: id,

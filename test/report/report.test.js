@@ -48,7 +48,7 @@ test('status says why each run ended, without control characters', async () => {
   await add({ state: 'rejected', reasons: ['Too few records.', 'Too many failures.'] });
   await add({ state: 'paused', reasons: ['A \u001bchallenge.'] });
   expect((await cli('status')).stdout).toMatch(
-    /1 +run .*rejected .*Too few records.\n +Too many failures.\n2 +run .*paused .*A challenge.\n\nReview 1.*proceed\nNext: .*mayfetch run\n$/,
+    /1 +run .*rejected .*Too few records.\n +Too many failures.\n2 +run .*paused .*A challenge.\n\nReview 1.*proceed\nKept: 1 page, in .*\nNext: .*mayfetch run\n$/,
   );
 });
 
@@ -74,7 +74,7 @@ test('a large run makes a small report with full counts', async () => {
 
 test('a real run that paused is reported with its pause and skipped rule, and exports nothing', async () => {
   const shop = await serveShop({ robots: 'User-agent: *\nDisallow: /catalog/item/7\n' });
-  const { cli, cwd } = shopProject(shop);
+  const { cli, cwd } = shopProject(shop, { keepPages: false });
   await cli('pilot');
   shop.turn = ({ id }) => id === 15 && html('', { status: 403, headers: { 'cf-mitigated': 'challenge' } });
   expect((await cli('run')).code).toBe(3);

@@ -1,8 +1,14 @@
+import { pilot } from 'mayfetch/scrape';
 import { expect, test } from 'vitest';
-import { standingReview, watchRobots } from '../../dist/review/recheck.js';
+import { listReviews } from '../../dist/db/reviews.js';
 import { CLEAR, robots, shop } from './reviewing.js';
 
-const standing = async (site) => standingReview(...(await site.open()), {});
+/** The review that a pilot goes by, whether it was made for it, and what paused it. */
+async function cleared(site) {
+  const before = await listReviews(await site.load());
+  const { review, pause } = await pilot(site.load());
+  return { review, isNew: review.id > before.length, objection: pause };
+}
 
 async function reviewed(file) {
   const site = await shop(file);
@@ -13,14 +19,14 @@ async function reviewed(file) {
 
 test('an unchanged project reuses its review, at the cost of one robots.txt', async () => {
   const site = await reviewed();
-  expect(await standing(site)).toMatchObject({ review: { id: 1 }, isNew: false, objection: null });
+  expect(await cleared(site)).toMatchObject({ review: { id: 1 }, isNew: false, objection: null });
   expect(site.paths()).toEqual(['/robots.txt']);
 });
 
 test('a layer that is now blocked stops the job, and accepting does not clear it', async () => {
   const site = await reviewed();
   site.edit({ review: { ...CLEAR, terms: { status: 'blocked' } } });
-  expect(await standing(site)).toMatchObject({ review: { outcome: 'stop' }, isNew: true });
+  expect(await cleared(site)).toMatchObject({ review: { outcome: 'stop' }, isNew: true });
   expect(await site.review({ accept: true })).toMatchObject({ outcome: 'stop', accepted: false });
 });
 
@@ -28,7 +34,7 @@ test('a "proceed" is not reused once a later review has met a login', async () =
   const site = await reviewed();
   site.routes['/catalog/'] = { status: 401 };
   await site.review();
-  expect((await standing(site)).review.outcome).toBe('stop');
+  expect((await cleared(site)).review.outcome).toBe('stop');
 });
 
 test.each([
@@ -42,27 +48,27 @@ test.each([
     message: expect.stringContaining('"Disallow: /catalog/sale/" (line 2)'),
     url: site.url('/catalog/sale/'),
   };
-  expect((await standing(site)).objection).toEqual(objection);
+  expect((await cleared(site)).objection).toMatchObject(objection);
   expect((await site.review()).outcome).toBe('ask');
-  expect((await standing(site)).objection).toEqual(objection);
+  expect((await cleared(site)).objection).toMatchObject(objection);
   expect(site.pages()).toEqual([]);
   await site.review({ accept: true });
-  expect(await standing(site)).toMatchObject({ isNew: false, objection: null });
+  expect(await cleared(site)).toMatchObject({ isNew: false, objection: null });
 });
 
 test('a change outside the scope raises nothing', async () => {
   const site = await reviewed();
   site.robots = robots('Disallow: /blog/', 'User-agent: OtherBot', 'Disallow: /');
-  expect(await standing(site)).toMatchObject({ review: { outcome: 'proceed' }, objection: null });
+  expect(await cleared(site)).toMatchObject({ review: { outcome: 'proceed' }, objection: null });
 });
 
 test('an unreachable robots.txt objects only while it lasts', async () => {
   const site = await reviewed();
   const file = site.robots;
   site.robots = { status: 500 };
-  expect((await standing(site)).objection.condition).toBe('site-unavailable');
+  expect((await cleared(site)).objection.condition).toBe('site-unavailable');
   site.robots = file;
-  expect(await standing(site)).toMatchObject({ review: { outcome: 'proceed' }, objection: null });
+  expect(await cleared(site)).toMatchObject({ review: { outcome: 'proceed' }, objection: null });
 });
 
 test.each([
@@ -75,7 +81,7 @@ test.each([
 ])('%s', async (_, settings, condition) => {
   const site = await reviewed();
   site.edit(settings);
-  expect((await standing(site)).objection?.condition).toBe(condition);
+  expect((await cleared(site)).objection?.condition).toBe(condition);
 });
 
 test('small steps in volume add up, until the owner sets a new baseline', async () => {
@@ -88,20 +94,4 @@ test('small steps in volume add up, until the owner sets a new baseline', async 
   expect(await outcomeAt(200)).toBe('ask');
   expect(await outcomeAt(200, { accept: true })).toBe('proceed');
   expect(await outcomeAt(399)).toBe('proceed');
-});
-
-test('a watch asks the site nothing, and objects once the gate holds a stricter file', async () => {
-  const site = await shop();
-  const [project, gate] = await site.open();
-  const watch = await watchRobots(project, (await standingReview(project, gate)).review, gate);
-  site.log.length = 0;
-  expect(await watch.check(site.origin)).toBeNull();
-  expect(site.paths()).toEqual([]);
-  const after = async (line) => {
-    site.robots = robots(line);
-    await gate.robots(site.origin, { revalidate: true });
-    return watch.check(site.origin);
-  };
-  expect(await after('Disallow: /blog/')).toBeNull();
-  expect((await after('Disallow: /*.pdf$')).condition).toBe('robots-changed');
 });

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { describe, expect, test } from 'vitest';
-import { listReviews, reviewById, robotsFileOf } from '../../dist/review/log.js';
+import { listReviews, reviewById, robotsFileOf } from '../../dist/db/reviews.js';
 import { jsonLines } from '../support/cli.js';
 import { redirect } from '../support/server.js';
 import { CLEAR, robots, shop } from './reviewing.js';
@@ -105,7 +105,7 @@ describe('probes', () => {
 
 test('the log keeps each review and its file, and refuses to change', async () => {
   const site = await shop();
-  const [project] = await site.open();
+  const project = await site.load();
   expect(await listReviews(project)).toEqual([]);
   expect(existsSync(project.dataFolder)).toBe(false);
   const review = await site.review();

@@ -1,7 +1,4 @@
-import { onTestFinished } from 'vitest';
-import { loadProject } from '../../dist/project/load.js';
-import { openProjectGate } from '../../dist/project/project-gate.js';
-import { reviewProject } from '../../dist/review/review.js';
+import { loadProject, review } from 'mayfetch/scrape';
 import { productPage, serveShop, shopProject } from '../support/shop.js';
 
 export const CLEAR = { access: { status: 'clear' }, terms: { status: 'clear' }, dataRights: { status: 'clear' } };
@@ -24,18 +21,13 @@ export async function shop(file = robots('Disallow: /admin/')) {
       ...settings,
     });
   }
-  async function open() {
-    const loaded = { ...(await loadProject(project.cwd)), store: 'memory' };
-    const gate = await openProjectGate(loaded);
-    onTestFinished(() => gate.close());
-    return [loaded, gate];
-  }
+  const load = async () => ({ ...(await loadProject(project.cwd)), store: 'memory' });
   edit();
   return Object.assign(site, {
     routes,
     edit,
-    open,
-    review: async (options) => reviewProject(...(await open()), options),
+    load,
+    review: (options) => review(load(), options),
     cli: (...args) => project.cli('review', '--store', 'memory', ...args),
   });
 }

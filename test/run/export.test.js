@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { exportRecords } from 'mayfetch/scrape';
 import { expect, test } from 'vitest';
-import { openRuns } from '../../dist/run/database.js';
+import { openRuns } from '../../dist/db/schema.js';
 import { projectAt } from '../report/history.js';
 import { jsonLines } from '../support/cli.js';
 
@@ -12,7 +12,11 @@ test('only the last accepted run is exported, unless another is asked for', asyn
   await add({ records: [{ name: 'good' }], quarantined: [{ name: 'held' }] });
   await add({ state: 'paused', records: [{ name: 'partial' }] });
   await add({ kind: 'pilot', state: 'passed', records: [{ name: 'sample' }] });
-  expect(await cli('export')).toEqual({ code: 0, stdout: 'name\ngood\n', stderr: '' });
+  expect(await cli('export')).toEqual({
+    code: 0,
+    stdout: 'name\ngood\n',
+    stderr: expect.stringContaining('run 3 was not accepted'),
+  });
   expect((await cli('export', '--run', '3')).stdout).toBe('name\npartial\n');
   expect((await cli('export', '--quarantined')).stdout).toBe('name\nheld\n');
   expect(await cli('export', '--run', '9')).toMatchObject({ code: 2, stdout: '' });

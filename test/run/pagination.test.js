@@ -17,31 +17,44 @@ test('a list that always ends in a 404 never pauses, and each run says where it 
   expect((await run(project.file)).run.reasons[1]).toContain(`Pagination broke off at ${shop.url(LOST)}`);
   expect(await project.cli('run')).toMatchObject({
     code: 0,
-    stdout: expect.stringMatching(/broke off.*404.*\n +1 page failed/),
+    stdout: expect.stringMatching(/broke off.*404.*\n.*page=4 failed. It answered 404.\n +1 page failed/),
   });
 });
 
-test('a start listing that the last run read and is now a 404 pauses, though another gives records', async () => {
+test('a listing that is gone does not pause the run, which says what lay behind it and removes none of that', async () => {
   const { shop, project } = await fiveListings();
-  project.edit({ start: [LOST, '/catalog/'].map((path) => ({ url: shop.url(path), page: 'listing' })) });
+  project.edit({ key: 'name' });
   await run(project.file);
+  const changes = async () => (await project.cli('export', '--changes', '--format', 'jsonl')).stdout;
   shop.turn = lose;
-  expect((await run(project.file)).pause).toMatchObject({ condition: 'bad-pages', url: shop.url(LOST) });
-});
-
-test('a listing that the last run read and is now a 404 pauses, until it is back or skipped', async () => {
-  const { shop, project } = await fiveListings();
-  await run(project.file);
-  shop.turn = lose;
-  expect((await run(project.file)).pause).toMatchObject({ condition: 'bad-pages', url: shop.url(LOST) });
+  for (const _night of [2, 3]) {
+    expect((await run(project.file)).run).toMatchObject({
+      state: 'accepted',
+      totals: { records: 30, unseen: 20 },
+      reasons: expect.arrayContaining([expect.stringMatching(/page=4 was not read whole, and had led to 20 records/)]),
+    });
+    expect(await changes()).toBe('');
+  }
   shop.turn = () => undefined;
   expect((await run(project.file)).outcome).toBe('accepted');
   await expectEveryChairOnce(project, 50);
+  expect(await changes()).toBe('');
+});
 
-  shop.turn = lose;
-  expect((await run(project.file)).outcome).toBe('paused');
-  expect(await run(project.file, { skip: [shop.url(LOST)] })).toMatchObject({
-    outcome: 'accepted',
-    run: { totals: { records: 30 } },
-  });
+test('a site whose every listing is gone pauses', async () => {
+  const { shop, project } = await fiveListings();
+  await run(project.file);
+  shop.turn = () => ({ status: 404 });
+  shop.log.length = 0;
+  expect((await run(project.file)).pause).toMatchObject({ condition: 'bad-pages', url: shop.url('/catalog/') });
+  expect(shop.pages().length).toBeLessThanOrEqual(3);
+});
+
+test('a listing that fails all through a first run pauses it, since nothing shows what lies behind', async () => {
+  const { shop, project } = await fiveListings();
+  shop.turn = ({ path }) => path === LOST && { status: 500 };
+  expect((await run(project.file)).pause).toMatchObject({ condition: 'server-errors', url: shop.url(LOST) });
+  shop.turn = () => undefined;
+  expect((await run(project.file)).outcome).toBe('accepted');
+  await expectEveryChairOnce(project, 50);
 });

@@ -19,17 +19,17 @@ const relaid = (id) => html(`<main class="product"><h1>Chair ${id}</h1><p class=
 /** A piloted shop, with its log cleared. */
 async function piloted(products, changes) {
   const shop = await serveShop({ products });
-  const project = shopProject(shop, { pilot: { pages: 4 }, ...changes });
+  const project = shopProject(shop, { pilot: { pages: 4 }, keepPages: false, ...changes });
   expect((await pilot(project.file)).outcome).toBe('passed');
   shop.log.length = 0;
   return { shop, project };
 }
 
-/** Answers every product from `first` on with `answer`. Returns a count of the page requests since the first of them. */
+/** From the request for product `first` on, answers every product with `answer`. Returns a count of the page requests since. */
 function turnAt(shop, first, answer) {
   let before;
   shop.turn = ({ id }) => {
-    if (id < first) return undefined;
+    if (!id || (id < first && before === undefined)) return undefined;
     before ??= shop.pages().length - 1;
     return answer(id);
   };
@@ -184,7 +184,7 @@ test('the empty marker everywhere is only noted in a first run, but pauses once 
   const none = () => html('<main class="product"><p class="gone">Sold out</p></main>');
   const start = async () => {
     const shop = await serveShop({ products: 60 });
-    const project = shopProject(shop);
+    const project = shopProject(shop, { keepPages: false });
     project.settings.pages.product.empty = '.gone';
     project.edit({});
     return { shop, project };
@@ -219,22 +219,24 @@ test('one bad page among many start pages that lead nowhere does not pause the r
 
 test('pages that inherited a gap from a changed listing are fetched again', async () => {
   const shop = await serveShop({ products: 12 });
-  let changedFrom = Number.POSITIVE_INFINITY;
+  let changedAt;
+  let isChanged = false;
   shop.turn = ({ path, id }) => {
     if (id) return undefined;
     const n = Number(/page=(\d+)/.exec(path)?.[1] ?? 1);
+    if (n === changedAt) isChanged = true;
     const next = n < 12 ? `<a rel="next" href="?page=${n + 1}">Next</a>` : '';
     return html(
-      `<main class="catalog"><b class="${n < changedFrom ? 'shelf' : 'other'}">S${n}</b><h2>Chairs</h2><a class="product" href="/catalog/item/${n}">Chair</a>${next}</main>`,
+      `<main class="catalog"><b class="${isChanged ? 'other' : 'shelf'}">S${n}</b><h2>Chairs</h2><a class="product" href="/catalog/item/${n}">Chair</a>${next}</main>`,
     );
   };
   const project = shopProject(shop, { pilot: { pages: 4 } });
   project.settings.pages.listing.fields = { shelf: { css: '.shelf', required: true }, title: { css: 'h2' } };
   project.edit({});
   await pilot(project.file);
-  changedFrom = 3;
+  changedAt = 3;
   expect((await run(project.file)).pause.condition).toBe('field-fill');
-  changedFrom = Number.POSITIVE_INFINITY;
+  [changedAt, isChanged] = [undefined, false];
   expect((await run(project.file)).outcome).toBe('accepted');
   await expectEveryChairOnce(project, 12);
   expect(keptRows(project).filter(({ shelf }) => !shelf)).toEqual([]);

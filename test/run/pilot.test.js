@@ -5,13 +5,8 @@ import { html, productPage, serveShop, shopProject } from '../support/shop.js';
 test('a pilot samples 20 pages across types and later pagination, and names what it missed', async () => {
   const shop = await serveShop({ products: 500 });
   const project = shopProject(shop, { quality: { minRecords: 400 } });
-  let before;
-  const result = await pilot(project.file, {
-    onReview: () => {
-      before = shop.pages().length;
-    },
-  });
-  const sample = shop.pages().slice(before);
+  const result = await pilot(project.file);
+  const sample = shop.pages();
   expect(result).toMatchObject({ outcome: 'passed', run: null });
   expect(sample).toHaveLength(20);
   expect(sample).toContain('/catalog/?page=5');

@@ -14,8 +14,8 @@ export function query({ dataFolder }, sql, ...values) {
 
 /** The latest run's rows that are not quarantined, whatever state it is in. */
 export const keptRows = (project) =>
-  query(project, 'SELECT data FROM records WHERE run = (SELECT max(id) FROM runs) AND NOT quarantined').map(
-    ({ data }) => JSON.parse(data),
+  query(project, 'SELECT data FROM records WHERE run = (SELECT max(id) FROM runs) AND NOT shelf').map(({ data }) =>
+    JSON.parse(data),
   );
 
 export async function expectEveryChairOnce({ file }, count) {

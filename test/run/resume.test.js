@@ -19,7 +19,7 @@ const refuse =
 
 async function piloted(options, changes) {
   const shop = await serveShop(options);
-  const project = shopProject(shop, { pilot: { pages: 4 }, ...changes });
+  const project = shopProject(shop, { pilot: { pages: 4 }, keepPages: false, ...changes });
   expect((await pilot(project.file)).outcome).toBe('passed');
   shop.log.length = 0;
   return { shop, project };
@@ -66,17 +66,15 @@ test('bad pages that lay far apart do not pause a resume by being fetched again 
   const rate = { interval: '0s', concurrency: 1 };
   const { shop, project } = await piloted({ products: 80 }, { rate });
   const blank = ({ id }) => [5, 18, 31].includes(id) && html('<main class="product"></main>');
-  for (const refused of [45, 47]) {
-    shop.turn = (page) => blank(page) || refuse(refused)(page);
-    expect((await run(project.file)).pause.condition).toBe('forbidden');
-  }
+  shop.turn = (page) => blank(page) || refuse(45)(page);
+  expect((await run(project.file)).pause.condition).toBe('forbidden');
   shop.log.length = 0;
   shop.turn = blank;
-  expect((await run(project.file, { skip: [shop.url('/catalog/item/5')] })).run).toMatchObject({
+  expect((await run(project.file)).run).toMatchObject({
     state: 'accepted',
-    totals: { records: 77, pages: { blank: 2, skipped: 1 } },
+    totals: { records: 77, pages: { blank: 3 } },
   });
-  expect(shop.pages().slice(0, 2)).toEqual(['/catalog/item/18', '/catalog/item/31']);
+  expect(shop.pages().slice(0, 3)).toEqual([5, 18, 31].map((id) => `/catalog/item/${id}`));
 });
 
 test('status and report go by a resumed run, not by the later pilot of its mended selectors', async () => {
@@ -134,12 +132,13 @@ test.each([
 });
 
 test('a pause names the URL to skip, not where it redirects', async () => {
-  const { shop, project } = await piloted({}, { pause: { badPages: 1 } });
-  shop.turn = ({ id }) => id === 15 && redirect('/catalog/');
+  const { shop, project } = await piloted();
+  shop.turn = ({ id, path }) =>
+    (id === 15 && redirect('/catalog/closed')) || (path === '/catalog/closed' && html('No.', { status: 403 }));
   const { pause } = await run(project.file);
   expect(pause).toMatchObject({
     url: shop.url('/catalog/item/15'),
-    message: expect.stringContaining(`It leads to ${shop.url('/catalog/')}.`),
+    message: expect.stringContaining(`It leads to ${shop.url('/catalog/closed')}.`),
   });
   expect((await run(project.file, { skip: [pause.url] })).run.totals.records).toBe(29);
 });
@@ -194,7 +193,7 @@ test('a run from a sitemap keeps to the scope and the rules, and resumes', async
 
 test('a run stops at scope.maxPages, and says so', async () => {
   const shop = await serveShop();
-  const project = shopProject(shop, { scope: { origins: [shop.origin], maxPages: 15 } });
+  const project = shopProject(shop, { scope: { origins: [shop.origin], maxPages: 15 }, keepPages: false });
   await pilot(project.file);
   shop.log.length = 0;
   expect((await run(project.file)).run.reasons[1]).toContain('scope.maxPages');
@@ -211,6 +210,6 @@ test.each([
   shop.turn = ({ id }) => [3, 18].includes(id) && answer;
   expect((await run(project.file)).run).toMatchObject({
     state: 'rejected',
-    reasons: [expect.stringContaining(`quality.${key}`)],
+    reasons: expect.arrayContaining([expect.stringContaining(`quality.${key}`)]),
   });
 });

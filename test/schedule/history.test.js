@@ -61,7 +61,7 @@ test('Ctrl-C during --output leaves no file', async () => {
   query(
     project,
     `WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 50000)
-     INSERT INTO records (run, page, quarantined, data) SELECT run, page, 0, data FROM records, n WHERE run = 2`,
+     INSERT INTO records (run, page, shelf, data) SELECT run, page, 0, data FROM records, n WHERE run = 2`,
   );
   const folder = tempFolder();
   const { child, done } = startCli(['export', '--output', join(folder, 'all.csv')], { cwd: project.cwd });

@@ -2,10 +2,10 @@ import { cpSync, existsSync, readdirSync, readFileSync, renameSync, statSync, wr
 import { join } from 'node:path';
 import { Redis } from 'ioredis';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { withClaims } from '../../dist/db/claims.js';
 import { accessReviewOf } from '../../dist/gate/access-review.js';
 import { hostStatuses } from '../../dist/gate/hosts.js';
 import { loadProject } from '../../dist/project/load.js';
-import { withClaims } from '../../dist/schedule/claims.js';
 import { openStore } from '../../dist/store/open.js';
 import { fromFragment } from '../../lab/link.ts';
 import { jsonLines, runCli } from '../support/cli.js';

@@ -64,6 +64,7 @@ export function shopProject(shop, changes = {}) {
     agent: { token: 'ExampleBot', contact: 'https://example.com/bot' },
     scope: { origins: [shop.origin], paths: ['/catalog/*'], maxPages: 5000 },
     rate: { interval: '0s', concurrency: 2 },
+    pause: { patience: 0 },
     review: { access: clear, terms: clear, dataRights: { ...clear, personalData: false }, alternatives: 'None.' },
     start: [{ url: shop.url('/catalog/'), page: 'listing' }],
     pages: {
@@ -88,7 +89,12 @@ export function shopProject(shop, changes = {}) {
   const file = tempFile('', 'mayfetch.yaml');
   const cwd = dirname(file);
   const edit = (more) =>
-    writeFileSync(file, stringify(Object.assign(settings, more), { aliasDuplicateObjects: false }));
+    writeFileSync(
+      file,
+      stringify(Object.assign(settings, more, { pause: { patience: 0, ...(more.pause ?? settings.pause) } }), {
+        aliasDuplicateObjects: false,
+      }),
+    );
   edit(changes);
   return { file, cwd, settings, edit, dataFolder: join(cwd, '.mayfetch'), cli: (...args) => runCli(args, { cwd }) };
 }

@@ -38,7 +38,7 @@ export async function startFleet({ password } = {}) {
     },
     /** A project that has passed its pilot, with the shop's log emptied. */
     async project(shop, changes) {
-      const project = shopProject(shop, { store, pilot: { pages: 4 }, ...changes });
+      const project = shopProject(shop, { store, pilot: { pages: 4 }, keepPages: false, ...changes });
       expect(await pilot(project.file)).toMatchObject({ outcome: 'passed' });
       shop.log.length = 0;
       return {

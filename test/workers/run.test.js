@@ -51,7 +51,7 @@ describeWithRedis('a run on workers', () => {
     expect(shop.pages()).toEqual([]);
     const client = fleet.client();
     const description = await client.get((await client.keys('mayfetch:run:*'))[0]);
-    expect(JSON.parse(description)).toMatchObject({ format: 1, job: { agent: { token: 'ExampleBot' } } });
+    expect(JSON.parse(description)).toMatchObject({ format: 2, job: { agent: { token: 'ExampleBot' } } });
     expect(description).not.toMatch(/hunter2|hook|chromium/);
 
     const worker = await fleet.worker();
@@ -69,7 +69,7 @@ describeWithRedis('a run on workers', () => {
     const run = (await fleet.project(shop)).run();
     const client = fleet.client();
     const key = await until(async () => (await client.keys('mayfetch:run:*'))[0]);
-    await client.set(key, '{"format":2}', 'KEEPTTL');
+    await client.set(key, '{"format":99}', 'KEEPTTL');
     await fleet.worker();
     expect(await run.done).toMatchObject({ code: 2, stderr: expect.stringContaining('Install the same mayfetch') });
     expect(shop.pages()).toEqual([]);

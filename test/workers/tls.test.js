@@ -19,7 +19,7 @@ describeWithRedis('workers over rediss://', () => {
       const env = { NODE_EXTRA_CA_CERTS: cert, MAYFETCH_STORE: store };
       const worker = startCli(['worker'], { env });
       onTestFinished(() => worker.child.kill('SIGKILL'));
-      const { cwd } = shopProject(await serveShop({ products: 2 }));
+      const { cwd } = shopProject(await serveShop({ products: 2 }), { keepPages: false });
       const run = await runCli(['run', '--workers', '--json'], { cwd, env });
       worker.child.kill();
       const served = await worker.done;

@@ -1,6 +1,6 @@
 import type { MayfetchError } from '../../errors.js';
+import { describePreferences } from '../../robots/preferences-text.js';
 import type { Explanation, Rule } from '../../robots/types.js';
-import { describePreferences } from '../output/preferences.js';
 import { jsonLine, paint, safeText } from '../terminal.js';
 import type { ClosedSite, RuledSite } from './sites.js';
 

@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
 import { diffRobots, type RobotsDiff, type VerdictChange } from '../../analysis/diff.js';
+import { describePreferences } from '../../robots/preferences-text.js';
 import type { AgentRules, Rule } from '../../robots/types.js';
 import { EXIT, raiseExit } from '../exit.js';
 import { addFetchOptions, type FetchOptions } from '../input/fetch-options.js';
 import { type LoadedRobots, loadRobots } from '../input/robots-source.js';
-import { describePreferences } from '../output/preferences.js';
 import { jsonLine, paint, print, safeText } from '../terminal.js';
 
 interface DiffOptions extends FetchOptions {

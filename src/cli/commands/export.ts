@@ -4,9 +4,9 @@ import { counted } from '../../figures.js';
 import { encodeTable, FORMATS, type Format, formatOf } from '../../formats/encode.js';
 import { saveOutput } from '../../formats/save.js';
 import type { Table } from '../../formats/table.js';
+import type { ChangesOptions } from '../../job/changes.js';
+import type { ExportOptions } from '../../job/export.js';
 import type { Project } from '../../project/types.js';
-import type { ChangesOptions } from '../../run/changes.js';
-import type { ExportOptions } from '../../run/export.js';
 import { addProjectArgument, projectOf } from '../input/project-argument.js';
 import { runOption } from '../input/run-option.js';
 import { stopSignal } from '../stop-signal.js';
@@ -16,7 +16,8 @@ interface Options extends ExportOptions {
   readonly format?: Format;
   readonly output?: string;
   readonly changes?: boolean;
-  readonly key?: string;
+  readonly pages?: boolean;
+  readonly key?: string[];
 }
 
 export function register(program: Command): void {
@@ -36,8 +37,17 @@ export function register(program: Command): void {
         'source',
       ]),
     )
+    .option(
+      '--key <field>',
+      "for --changes, a field that identifies a record; repeat for more (default: the project's key)",
+      (field: string, fields: string[] = []) => [...fields, field],
+    )
     .addOption(
-      new Option('--key <field>', "for --changes, the field that identifies a record (default: the project's key)"),
+      new Option('--pages', 'list every page with its outcome, instead of the records').conflicts([
+        'quarantined',
+        'source',
+        'changes',
+      ]),
     )
     .addHelpText(
       'after',
@@ -49,17 +59,19 @@ export function register(program: Command): void {
 interface Output {
   readonly table: Table;
   readonly summary: string;
+  readonly notices: readonly string[];
 }
 
 async function write(
   command: Command,
-  { output = '-', format = formatOf(output), changes, ...options }: Options,
+  { output = '-', format = formatOf(output), changes, pages, ...options }: Options,
 ): Promise<void> {
   if (options.key !== undefined && !changes) command.error('--key is for --changes. Add that');
   const project = await projectOf(command);
-  const { table, summary } = await (changes
+  const { table, summary, notices } = await (changes
     ? changesOutput(project, options, format)
-    : recordsOutput(project, options));
+    : (pages ? pagesOutput : recordsOutput)(project, options));
+  for (const notice of notices) await printError(notice);
   const to = output !== '-' ? 'file' : process.stdout.isTTY ? 'terminal' : 'pipe';
   const content = encodeTable(table, format, { to, onNotice: printError });
   if (to !== 'file') {
@@ -71,23 +83,30 @@ async function write(
 }
 
 async function recordsOutput(project: Project, options: ExportOptions): Promise<Output> {
-  const { openExport } = await import('../../run/export.js');
+  const { openExport } = await import('../../job/export.js');
   const table = await openExport(project, options);
   const { kind, id, totals } = table.run;
   const what = options.quarantined
     ? counted(totals.quarantined, 'quarantined record')
     : counted(totals.records, 'record');
-  return { table, summary: `${what} of ${kind} ${id}` };
+  return { table, summary: `${what} of ${kind} ${id}`, notices: table.notices };
+}
+
+async function pagesOutput(project: Project, options: ExportOptions): Promise<Output> {
+  const { openPages } = await import('../../job/export.js');
+  const table = await openPages(project, options);
+  return { table, summary: `the pages of ${table.run.kind} ${table.run.id}`, notices: table.notices };
 }
 
 async function changesOutput(project: Project, options: ChangesOptions, format: Format): Promise<Output> {
-  const { changesTable, openChanges } = await import('../../run/changes.js');
+  const { changesTable, openChanges } = await import('../../job/changes.js');
   const changes = await openChanges(project, options);
   async function* nested(): AsyncIterable<Row[]> {
     for await (const batch of changes.batches) yield batch.map((change) => ({ ...change }));
   }
   return {
     table: format === 'json' || format === 'jsonl' ? { columns: [], batches: nested() } : changesTable(changes),
+    notices: changes.notices,
     summary: `the changes from run ${changes.before.id} to ${changes.run.kind} ${changes.run.id}`,
   };
 }

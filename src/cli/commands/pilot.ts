@@ -14,7 +14,7 @@ export function register(program: Command): void {
     )
     .action(async () => {
       const project = await projectOf(command);
-      const [{ pilot }, { showSteps }] = await Promise.all([import('../../run/steps.js'), import('../steps.js')]);
+      const [{ pilot }, { showSteps }] = await Promise.all([import('../../job/steps.js'), import('../steps.js')]);
       await showSteps(command.opts().json, (options) => pilot(project, options));
     });
 }

@@ -1,5 +1,4 @@
 import { type Command, Option } from 'commander';
-import { openProjectGate } from '../../project/project-gate.js';
 import type { Project } from '../../project/types.js';
 import { EXIT, raiseExit } from '../exit.js';
 import { addProjectArgument, projectOf } from '../input/project-argument.js';
@@ -27,7 +26,10 @@ export function register(program: Command): void {
       "Review a project's crawling rules, load, access controls, terms and data rights, and keep the result.",
     );
   addProjectArgument(command)
-    .option('--accept', 'accept what has changed since the last "proceed", and approve the other hosts that pages need')
+    .option(
+      '--accept',
+      'accept what has changed since the last "proceed", approve the other hosts that pages need, and ask hosts that objected again',
+    )
     .addOption(new Option('--history', 'list the kept reviews, and request nothing').conflicts('accept'))
     .option('--json', 'print each review as one line of JSON')
     .addHelpText('after', AFTER_HELP)
@@ -37,18 +39,14 @@ export function register(program: Command): void {
 }
 
 async function review(project: Project, { accept, json }: ReviewFlags): Promise<void> {
-  const { reviewProject } = await import('../../review/review.js');
-  const { reviewText } = await import('../output/review-text.js');
-  const { neededHosts } = await import('../../run/pilot/other-hosts.js');
-  const hosts = await neededHosts(project);
-  const gate = await openProjectGate(project);
-  const result = await reviewProject(project, gate, { accept, hosts }).finally(() => gate.close());
+  const [steps, { reviewText }] = await Promise.all([import('../../job/steps.js'), import('../output/review-text.js')]);
+  const result = await steps.review(project, { accept });
   if (result.outcome !== 'proceed') raiseExit(result.notNow ? EXIT.notNow : EXIT.no);
   await print(json ? jsonLine(result) : reviewText(result));
 }
 
 async function history(project: Project, { json }: ReviewFlags): Promise<void> {
-  const { listReviews } = await import('../../review/log.js');
+  const { listReviews } = await import('../../db/reviews.js');
   const reviews = await listReviews(project);
   if (json) return print(reviews.map(jsonLine).join(''));
   if (reviews.length === 0) return print('This project has no review yet. Make one with mayfetch review.\n');

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import type { StepOptions } from '../../run/steps.js';
-import { NO_WORKER } from '../../run/workers/protocol.js';
+import { NO_WORKER } from '../../crawl/executors/workers/protocol.js';
+import type { StepOptions } from '../../job/steps.js';
 import { addProjectArgument, projectOf } from '../input/project-argument.js';
 import { clearProgress } from '../output/progress-bar.js';
 import { printError } from '../terminal.js';
@@ -54,7 +54,7 @@ Exit codes: 0 accepted, 1 a review, pilot or quality limit said no, 2 bad input,
     .action(async () => {
       const { json, restart, skip, workers } = command.opts<RunFlags>();
       const project = await projectOf(command);
-      const [{ run }, { showSteps }] = await Promise.all([import('../../run/steps.js'), import('../steps.js')]);
+      const [{ run }, { showSteps }] = await Promise.all([import('../../job/steps.js'), import('../steps.js')]);
       await showSteps(json, (options) =>
         run(project, { ...options, restart, skip, workers, onProgress: tellingOfNoWorker(options.onProgress) }),
       );

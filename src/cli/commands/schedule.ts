@@ -76,13 +76,14 @@ async function schedule(files: readonly string[], { next, json, ...options }: Fl
 }
 
 async function showNext(projects: readonly ScheduledProject[], json: boolean | undefined): Promise<void> {
-  const { listRuns } = await import('../../run/history.js');
+  const { listRuns } = await import('../../job/history.js');
   const { slotAfter } = await import('../../schedule/slots.js');
-  const { pausedRun, refusedReview } = await import('../../schedule/standing.js');
+  const { pausedRun, refusedReview } = await import('../../schedule/obstacles.js');
   const rows: string[][] = [];
   for (const project of projects) {
     const { name, file, schedule } = project;
-    const paused = (pausedRun(await listRuns(project)) ?? (await refusedReview(project))) !== undefined;
+    const paused =
+      ((await pausedRun(project, await listRuns(project))) ?? (await refusedReview(project))) !== undefined;
     const next: string[] = [];
     for (let time = Date.now(); next.length < SHOWN_TIMES; ) {
       time = slotAfter(schedule, time);

@@ -1,9 +1,8 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { Command } from 'commander';
-import { counted, moment, whole } from '../../figures.js';
+import { counted, moment, sizeText, whole } from '../../figures.js';
+import { type RunSummary, requestedPages } from '../../model/run.js';
 import type { Project } from '../../project/types.js';
-import type { Review } from '../../review/types.js';
-import type { RunState, RunSummary } from '../../run/types.js';
 import { addProjectArgument, projectOf } from '../input/project-argument.js';
 import { table } from '../output/table.js';
 import { lineWidth, wrap } from '../output/wrap.js';
@@ -12,17 +11,6 @@ import { jsonLine, print, safeText } from '../terminal.js';
 const SHOWN_RUNS = 20;
 const HEADING = ['ID', 'Kind', 'Started', 'State', 'Pages', 'Records', 'Why'];
 const MIN_WHY_WIDTH = 40;
-
-const NEXT_STEPS: Readonly<Record<RunState, string>> = {
-  running: 'Wait for it to end.',
-  paused: 'Deal with the cause of the pause, then go on: mayfetch run',
-  interrupted: 'Go on from where it stopped: mayfetch run',
-  abandoned: 'Start a new run: mayfetch run',
-  passed: 'Start the run: mayfetch run',
-  failed: 'Fix what the pilot found, then try again: mayfetch pilot',
-  accepted: 'Take the records: mayfetch export --output records.csv',
-  rejected: 'See what fell short with mayfetch report, fix it, then run again: mayfetch run',
-};
 
 export function register(program: Command): void {
   const command = program
@@ -37,11 +25,8 @@ export function register(program: Command): void {
 }
 
 async function show(project: Project, { all, json }: { all?: boolean; json?: boolean }): Promise<void> {
-  const { lastActive, listRuns } = await import('../../run/history.js');
-  const { precedentsOf } = await import('../../review/log.js');
-  const runs = await listRuns(project);
-  const { latest: review } = await precedentsOf(project);
-  const next = nextStep(review, lastActive(runs));
+  const { statusOf } = await import('../../job/status.js');
+  const { runs, review, objections, kept, next } = await statusOf(project);
   if (json) {
     const brief = review && {
       id: review.id,
@@ -49,7 +34,7 @@ async function show(project: Project, { all, json }: { all?: boolean; json?: boo
       reviewedAt: review.reviewedAt,
       reasons: review.reasons,
     };
-    return print(jsonLine({ name: project.name, review: brief ?? null, runs, next }));
+    return print(jsonLine({ name: project.name, review: brief ?? null, runs, objections, kept, next }));
   }
   const shown = all ? runs : runs.slice(-SHOWN_RUNS);
   await print(runs.length > 0 ? runsText(shown) : 'No pilot or run yet.\n');
@@ -58,6 +43,10 @@ async function show(project: Project, { all, json }: { all?: boolean; json?: boo
     '',
     review ? `Review ${review.id}, ${moment(review.reviewedAt)}: ${review.outcome}` : 'No review yet.',
     ...(review && review.outcome !== 'proceed' ? review.reasons.flatMap((reason) => hanging('  ', reason)) : []),
+    ...objections.flatMap(({ host, message }) =>
+      hanging('Held: ', `${host}, until mayfetch review --accept. ${message}`),
+    ),
+    kept.pages > 0 ? `Kept: ${counted(kept.pages, 'page')}, in ${sizeText(kept.bytes)}.` : 'No page is kept.',
     ...hanging('Next: ', next),
   ];
   await print(`${lines.map(safeText).join('\n')}\n`);
@@ -79,19 +68,18 @@ function runsText(runs: readonly RunSummary[]): string {
   return `${[isBeside ? heading : heading.replace(/ +Why/, ''), ...lines].join('\n')}\n`;
 }
 
-function cells({ id, kind, startedAt, state, totals: { pages, records } }: RunSummary): string[] {
-  const fetched = pages.done + pages.empty + pages.blank + pages.failed + pages.duplicate;
-  return [String(id), kind, moment(startedAt), state, whole(fetched), whole(records)];
+function cells({ id, kind, replayOf, startedAt, state, totals: { pages, records } }: RunSummary): string[] {
+  return [
+    String(id),
+    replayOf ? `replay of ${replayOf}` : kind,
+    moment(startedAt),
+    state,
+    whole(requestedPages(pages)),
+    whole(records),
+  ];
 }
 
 const hanging = (label: string, text: string): string[] =>
   wrap(safeText(text), lineWidth() - label.length).map(
     (line, index) => (index ? ' '.repeat(label.length) : label) + line,
   );
-
-function nextStep(review: Review | undefined, last: RunSummary | undefined): string {
-  if (!review) return 'Review the source: mayfetch review';
-  if (review.outcome !== 'proceed') return review.nextSteps.join(' ');
-  if (last?.state === 'paused' && review.accepted && review.id > last.reviewId) return NEXT_STEPS.interrupted;
-  return last ? NEXT_STEPS[last.state] : 'Try a sample: mayfetch pilot';
-}

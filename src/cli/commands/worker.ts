@@ -30,7 +30,7 @@ Exit codes: 0 stopped in good order, 2 bad input, 3 Redis could not be reached a
     )
     .action(async (url: string | undefined, { store, concurrency }: { store?: string; concurrency: number }) => {
       const signal = stopSignal();
-      const { serve } = await import('../../run/workers/worker.js');
+      const { serve } = await import('../../crawl/executors/workers/worker.js');
       const pages = await serve({
         store: url ?? store,
         concurrency,

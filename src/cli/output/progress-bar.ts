@@ -1,4 +1,4 @@
-import type { Progress } from '../../run/pass/progress.js';
+import type { Progress } from '../../crawl/progress.js';
 import { safeText } from '../terminal.js';
 
 const BAR_WIDTH = 20;

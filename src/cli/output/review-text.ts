@@ -1,9 +1,9 @@
 import { durationText } from '../../figures.js';
+import type { Load, OriginRules, Probe, Review } from '../../model/review.js';
 import type { Layer } from '../../project/types.js';
 import { approvalText } from '../../review/hosts.js';
-import type { Load, OriginRules, Probe, Review } from '../../review/types.js';
+import { describePreferences } from '../../robots/preferences-text.js';
 import { paint, safeText } from '../terminal.js';
-import { describePreferences } from './preferences.js';
 
 const MAX_LISTED = 10;
 const COLOURS = { stop: 'red', ask: 'yellow', change: 'yellow', proceed: 'green' } as const;
@@ -71,9 +71,12 @@ function loadLines({ origins, rate, durationMs, schedule, fits }: Load, maxPages
 export function reviewText(review: Review): string {
   const { crawlingRules, load, access, terms, dataRights } = review.layers;
   const { outcome, qualified, agent } = review;
-  const probes = access.probes.map(
-    ({ url, status, met, detail }) => `Probed ${url}: ${MET[met]} (${[status, detail].filter(Boolean).join(', ')})`,
-  );
+  const probes = [
+    ...access.probes.map(
+      ({ url, status, met, detail }) => `Probed ${url}: ${MET[met]} (${[status, detail].filter(Boolean).join(', ')})`,
+    ),
+    ...few([...new Set(access.probes.flatMap(({ preferences = [] }) => preferences))]),
+  ];
   return [
     `${safeText(`Review ${review.id} of ${review.project}, as ${agent.token}, for ${review.owner}`)}\n`,
     section(

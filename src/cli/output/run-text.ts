@@ -1,11 +1,11 @@
 import { relative } from 'node:path';
+import type { Ending } from '../../crawl/ending.js';
 import type { Value } from '../../extract/graph.js';
 import { counted, durationText, percent } from '../../figures.js';
+import type { PilotReport } from '../../job/pilot/pilot.js';
+import type { Rendering } from '../../job/pilot/rendering.js';
+import type { RunState, RunTotals } from '../../model/run.js';
 import { APPROVE_STEP } from '../../review/hosts.js';
-import type { Ending } from '../../run/pass/pass.js';
-import type { PilotReport } from '../../run/pilot/pilot.js';
-import type { Rendering } from '../../run/pilot/rendering.js';
-import type { RunState, RunTotals } from '../../run/types.js';
 import { paint, safeText } from '../terminal.js';
 import { table } from './table.js';
 
@@ -23,9 +23,9 @@ const PILOT_AGAIN = 'No run starts until a pilot passes. The next mayfetch pilot
 /** The conditions that a few pages can meet for good, on a site that is otherwise well. */
 const SKIPPABLE = new Set(['login', 'bad-pages', 'server-errors']);
 
-const section = (title: string, body: string): string =>
+export const section = (title: string, body: string): string =>
   body ? `${paint('bold', title)}\n${body.replace(/^(?=.)/gm, '  ')}\n` : '';
-const lines = (items: readonly string[]): string => items.map((item) => `${safeText(item)}\n`).join('');
+export const lines = (items: readonly string[]): string => items.map((item) => `${safeText(item)}\n`).join('');
 
 function cell(value: Value | undefined): string {
   const text = typeof value === 'string' ? value : value === null || value === undefined ? '-' : JSON.stringify(value);
@@ -69,12 +69,11 @@ function hostsText({ otherHosts }: Rendering, hasPassed: boolean): string {
 function yieldText({ state, records, lacks, detail }: PilotReport['pages'][number]): string {
   if (detail !== null) return detail;
   if (state === 'empty') return 'empty, as declared';
-  if (state === 'duplicate') return 'redirects to a page read already';
   const gave = records > 0 ? counted(records, 'record') : 'links only';
   return lacks.length > 0 ? `${gave}, with gaps in ${lacks.join(', ')}` : gave;
 }
 
-export function pilotText({ run, pause, pages, records, rendering, gaps, conditions }: PilotReport): string {
+export function pilotText({ run, pause, pages, records, misses, rendering, gaps, conditions }: PilotReport): string {
   const origins = new Set(pages.map(({ url }) => new URL(url).origin));
   const pageRows = pages
     .filter(
@@ -98,6 +97,7 @@ export function pilotText({ run, pause, pages, records, rendering, gaps, conditi
       recordRows.length > 0 ? table(run.columns, recordRows) : '',
     ),
     section('Fields', fieldsText(run.totals)),
+    section('Selectors that found nothing', lines(misses)),
     section('Browser', rendering ? browserText(rendering) : ''),
     section('Other hosts that pages need', rendering ? hostsText(rendering, run.state === 'passed') : ''),
     section('Not covered', lines(gaps)),
@@ -109,7 +109,7 @@ export function pilotText({ run, pause, pages, records, rendering, gaps, conditi
 export const runText = (ending: Ending): string =>
   section('Fields', fieldsText(ending.run.totals)) + endingText(ending);
 
-function endingText({ run: { kind, id, state, reasons, totals }, pause }: Ending): string {
+function endingText({ run: { kind, id, state, reasons, totals, replayOf }, pause }: Ending): string {
   const colour =
     state === 'accepted' || state === 'passed'
       ? 'green'
@@ -132,5 +132,5 @@ function endingText({ run: { kind, id, state, reasons, totals }, pause }: Ending
       SKIPPABLE.has(pause.condition) &&
       'If that page is wrong for good, leave it out with run --skip and its URL.',
   ].filter((detail) => typeof detail === 'string');
-  return `${paint(['bold', colour], `${kind === 'pilot' ? 'Pilot' : 'Run'} ${id} ${state}`)}\n${lines(details.map((detail) => `  ${detail}`))}`;
+  return `${paint(['bold', colour], `${kind === 'pilot' ? 'Pilot' : 'Run'} ${id} ${state}${replayOf ? `, in place of run ${replayOf}` : ''}`)}\n${lines(details.map((detail) => `  ${detail}`))}`;
 }

@@ -1,0 +1,84 @@
+import type { Lead, PageQueue } from '../db/queue.js';
+import { finishSitemap, type QueuedSitemap } from '../db/sitemaps.js';
+import type { Gate } from '../gate/types.js';
+import { kindOf } from '../model/causes.js';
+import { causeOfStatus } from '../model/status.js';
+import { isInScope } from '../project/scope.js';
+import type { Project } from '../project/types.js';
+import type { Alarm } from './alarms.js';
+
+const BATCH = 500;
+const MAX_DISALLOWED = 50_000;
+const MAX_PROBLEMS = 20;
+const OBJECTIONS = { CHALLENGE: 'challenge', REFUSED: 'forbidden', ACCESS_REVIEW: 'needs-review' } as const;
+const NOT_NOW = ['ROBOTS_UNREACHABLE', 'PAUSED'];
+const NO_ANSWER = ['FETCH_FAILED', 'TIMEOUT'];
+
+export interface Discovery {
+  /** From hosts that object. */
+  readonly objections: readonly Alarm[];
+  /** Nothing was listed, for trouble that may pass. The sitemap is still to be read. */
+  readonly outage: Alarm | null;
+}
+
+/** Queues the pages that a sitemap lists. `mayAsk` says whether a host may be asked for its sitemaps. */
+export type SitemapReader = (
+  sitemap: QueuedSitemap,
+  mayAsk: (host: string) => boolean,
+  signal: AbortSignal,
+) => Promise<Discovery>;
+
+export function sitemapReader(queue: PageQueue, { scope }: Project, gate: Gate, limit: number): SitemapReader {
+  const { db } = queue;
+  return async ({ id, sitemap: { urls, ...filters }, type, passes, parent }, mayAsk, signal) => {
+    const { sitemapUrls } = await import('../sitemap/index.js');
+    const all = urls.length > 0 ? urls : scope.origins;
+    const starts = all.filter((url) => mayAsk(new URL(url).host));
+    const batch: Lead[] = [];
+    const flush = () => db.write(() => batch.splice(0).map((lead) => queue.add(lead, parent)));
+    const statuses = new Map<string, number | null>();
+    const stopListening = gate.on('request', ({ url, status }) => statuses.set(url, status));
+    const listing = sitemapUrls(gate, starts, {
+      ...filters,
+      signal,
+      onNotice({ kind, url, sitemap: foundOn, reason }) {
+        if (kind !== 'disallowed' || !url || batch.length >= MAX_DISALLOWED) return;
+        batch.push({ url, type, passes, kind: 'sitemap', foundOn, skipped: ['disallowed', reason] });
+      },
+    });
+    let listed = 0;
+    try {
+      for await (const { url, sitemap: foundOn } of listing) {
+        if (!isInScope(scope, new URL(url))) continue;
+        if (batch.push({ url, type, passes, kind: 'sitemap', foundOn }) >= BATCH) await flush();
+        if (++listed >= limit) break;
+      }
+    } finally {
+      stopListening();
+    }
+    await flush();
+    signal.throwIfAborted();
+
+    const problems = listing.summary.files.flatMap(({ url, problem }) => (problem ? { url, ...problem } : []));
+    const sentence = ({ url, reason }: (typeof problems)[number]) => `The sitemap ${url} was not read whole: ${reason}`;
+    const objections = problems.flatMap((problem): Alarm[] => {
+      const condition = OBJECTIONS[problem.code as keyof typeof OBJECTIONS];
+      const message = `${sentence(problem)} The site may object to this job. Ask its owner before you go on.`;
+      return condition ? [{ condition, message, url: problem.url, saved: null }] : [];
+    });
+    const mayPass = ({ url, code }: (typeof problems)[number]): boolean =>
+      [...NOT_NOW, ...NO_ANSWER].includes(code) ||
+      ['passing', 'wait'].includes(kindOf(causeOfStatus(statuses.get(url) ?? 200)) ?? '');
+    const passing = problems.find((problem) => mayPass(problem) && (listed === 0 || NOT_NOW.includes(problem.code)));
+    const outage: Alarm | null = passing
+      ? { condition: 'site-unavailable', message: sentence(passing), url: passing.url, saved: null }
+      : null;
+    if (objections.length > 0 || outage) return { objections, outage };
+
+    const unasked = all
+      .filter((url) => !starts.includes(url))
+      .map((url) => `The sitemaps of ${url} were not read, since its host was held.`);
+    await db.write(() => finishSitemap(db, id, [...problems.map(sentence), ...unasked].slice(0, MAX_PROBLEMS)));
+    return { objections, outage };
+  };
+}

@@ -1,0 +1,134 @@
+import { mkdir, writeFile } from 'node:fs/promises';
+import { dirname, join, relative } from 'node:path';
+import { recordObjection } from '../db/between-runs.js';
+import { appendEvent } from '../db/journal.js';
+import type { KeptPages } from '../db/kept.js';
+import { hostsOf, suspectKeys } from '../db/pages.js';
+import { type PageQueue, rekey } from '../db/queue.js';
+import { acceptedBefore, endRun, latestRun, runRow, summaryOf, takeColumnsFromRecords } from '../db/runs.js';
+import type { Database } from '../db/schema.js';
+import { sitemapProblems, unreadSitemaps } from '../db/sitemaps.js';
+import { failUnread, requeueSuspects } from '../db/suspects.js';
+import { recordCount } from '../db/totals.js';
+import { carryUnseen } from '../db/unseen.js';
+import { counted } from '../figures.js';
+import { withoutLogins } from '../logins.js';
+import { type HeldHost, isObjection, isPassing, type Pause, type RunSummary, requestedPages } from '../model/run.js';
+import { keyFieldsOf } from '../project/defaults.js';
+import type { Project } from '../project/types.js';
+import type { Alarm } from './alarms.js';
+import { notesOn } from './notes.js';
+import { qualityMisses } from './quality.js';
+import type { HookRunner } from './read/hooks.js';
+import { settleRecords } from './settle.js';
+
+export interface Ending {
+  readonly run: RunSummary;
+  readonly pause: Pause | null;
+}
+
+interface Parts {
+  readonly project: Project;
+  readonly queue: PageQueue;
+  readonly kept: KeptPages;
+  readonly hooks: HookRunner | null;
+}
+
+/** @internal The alarm that pauses a run, of those that stopped its hosts. With none, it goes on without them. */
+export async function pausingAlarm(
+  { project, queue }: Parts,
+  stopped: readonly [string, Alarm][],
+): Promise<Alarm | null> {
+  if (stopped.length === 0) return null;
+  const isStopped = (host: string): boolean => stopped.some(([name]) => name === host);
+  const read = await queue.db.read(() => hostsOf(queue.db, queue.run));
+  const isAlone = project.scope.origins.length === 1 || read.every(isStopped);
+  // A schedule resumes a passing pause, which would ask the other hosts again.
+  const alarms = stopped
+    .map(([, alarm]) => alarm)
+    .sort((a, b) => Number(isPassing(a.condition)) - Number(isPassing(b.condition)));
+  return alarms.find(({ isChange }) => isAlone || isChange) ?? null;
+}
+
+export function noteObjections(db: Database, stopped: readonly [string, Alarm][]): void {
+  for (const [host, { condition, message, url }] of stopped) {
+    if (isObjection(condition)) recordObjection(db, { host, condition, message, url });
+  }
+}
+
+export async function pauseFor(
+  { project, queue, kept }: Omit<Parts, 'hooks'>,
+  { condition, message, url, saved }: Alarm,
+): Promise<Ending> {
+  const { db, run } = queue;
+  let savedPage: string | null = null;
+  if (saved) {
+    // Named .txt, so that opening it runs none of the site's scripts.
+    savedPage = join(
+      project.dataFolder,
+      'pages',
+      `run-${run}-${Date.now()}.${condition === 'robots-changed' ? 'robots' : 'html'}.txt`,
+    );
+    await mkdir(dirname(savedPage), { recursive: true });
+    await writeFile(savedPage, withoutLogins(Buffer.from(saved).toString('latin1')), 'latin1');
+  }
+  const pause = { condition, message, url, savedPage };
+  const summary = await db.write(() => {
+    // The folder may be moved, and a report passed around, so what is stored names nothing above the project.
+    appendEvent(db, run, {
+      type: 'paused',
+      pause: { ...pause, savedPage: savedPage && relative(dirname(project.file), savedPage) },
+    });
+    // A pilot never resumes, and its wrong rows are what its owner has to see.
+    if (runRow(db, run).kind === 'run') requeueSuspects(queue, project.pause.window);
+    if (project.hooks) takeColumnsFromRecords(db, run);
+    return endRun(db, run, () => ['paused', [message]]);
+  });
+  if (summary.kind === 'run') await kept.distrust(await db.read(() => suspectKeys(db, run)));
+  return { run: summary, pause };
+}
+
+/** Judges a pilot or run that has read all that it could. */
+export async function finish(
+  { project, queue, kept, hooks }: Parts,
+  stopped: readonly [string, Alarm][],
+): Promise<Ending> {
+  const { db, run: id } = queue;
+  const held = stopped.map(([host, { condition, message, url }]): HeldHost => ({ host, condition, message, url }));
+  const { last, losses, firstRecords } = await db.write(() => {
+    const { kind, replay_of } = runRow(db, id);
+    for (const each of held) {
+      appendEvent(db, id, { type: 'host-stopped', ...each });
+      requeueSuspects(queue, project.pause.window, each.host);
+      if (kind === 'run') failUnread(queue, each.host);
+    }
+    const last = kind === 'run' ? acceptedBefore(db, replay_of ?? id) : undefined;
+    if (last) rekey(db, last.id, project.scope);
+    const hasSitemapHole = sitemapProblems(db, id).length + unreadSitemaps(db, id).length + queue.pages.queued > 0;
+    const losses = last ? carryUnseen(db, id, last.id, keyFieldsOf(project), hasSitemapHole) : [];
+    return { last, losses, firstRecords: recordCount(db, id, 'good') };
+  });
+  await settleRecords(queue, kept, hooks);
+
+  const run = await db.write(() => {
+    if (hooks) takeColumnsFromRecords(db, id);
+    return endRun(db, id, (summary) => {
+      const { kind, totals } = summary;
+      const measure = last && summaryOf(db, last).totals;
+      // Format 1 gave a page one parent, so its count is scaled to what it would be today.
+      const scale = last?.one_parent && firstRecords > 0 ? totals.records / firstRecords : 1;
+      const misses = qualityMisses(
+        project,
+        kind,
+        totals,
+        measure ? { ...measure, records: Math.round(measure.records * scale) } : null,
+      );
+      const notes = notesOn(db, summary, { earlier: last ?? latestRun(db, 'pilot', 'passed'), held, losses });
+      if (misses.length > 0) return [kind === 'pilot' ? 'failed' : 'rejected', [...misses, ...notes]];
+      const result = `${counted(totals.records, 'record')} from ${counted(requestedPages(totals.pages), 'page')}.`;
+      return [kind === 'pilot' ? 'passed' : 'accepted', [result, ...notes]];
+    });
+  });
+  if (run.kind === 'run') await kept.dropCookies();
+  return { run, pause: null };
+}

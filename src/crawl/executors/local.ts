@@ -1,0 +1,41 @@
+import type { Gate } from '../../gate/types.js';
+import { httpLoader } from '../../load/http.js';
+import { digestOf, headOf } from '../../load/pack.js';
+import { outcomeOfError } from '../../model/failure.js';
+import type { PageJob } from '../../model/page.js';
+import type { LoggedRequest } from '../../model/run.js';
+import type { PageReader } from '../read/reader.js';
+import type { Executor } from './types.js';
+
+const PAGES_AT_ONCE = { fast: 64, fulljs: 4 };
+
+/** @throws `NO_BROWSER` */
+export async function localExecutor(job: PageJob, gate: Gate, reader: PageReader): Promise<Executor> {
+  const loader =
+    job.driver === 'fast'
+      ? httpLoader(gate, job)
+      : new (await import('../../load/browser/loader.js')).BrowserLoader(gate, job);
+  return {
+    capacity: PAGES_AT_ONCE[job.driver],
+    async visit(request, signal, mayRedirect) {
+      const { url, type, kept } = request;
+      try {
+        const copy = await loader.load(request, signal, mayRedirect);
+        const digest = kept && digestOf(copy);
+        if (kept && (copy.status === 304 || digest === kept.digest)) return { unchanged: headOf(copy) };
+        return await reader.read({ copy, type, digest });
+      } catch (error) {
+        signal.throwIfAborted();
+        return { outcome: outcomeOfError(url, error), copy: null };
+      }
+    },
+    close: () => loader.close(),
+  };
+}
+
+/** Tells of each request that a gate sends. Returns a function that stops. */
+export function onRequest(gate: Gate, listener: (request: LoggedRequest) => void): () => void {
+  return gate.on('request', ({ url, kind, status, startedAt, latencyMs, intervalMs }) =>
+    listener({ at: startedAt.getTime(), url, host: new URL(url).host, kind, status, latencyMs, intervalMs }),
+  );
+}

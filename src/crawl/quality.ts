@@ -1,0 +1,40 @@
+import { counted, percent } from '../figures.js';
+import { type RunKind, type RunTotals, requestedPages } from '../model/run.js';
+import type { Project } from '../project/types.js';
+
+/** The limits that a finished pilot or run misses, as sentences. `last` is the last accepted run's. */
+export function qualityMisses(
+  { quality }: Project,
+  kind: RunKind,
+  totals: RunTotals,
+  last: Pick<RunTotals, 'records' | 'unseen'> | null,
+): string[] {
+  const { pages, records, fill, unseen = 0 } = totals;
+  const requested = requestedPages(pages);
+  const minRecords = kind === 'pilot' ? 1 : quality.minRecords;
+  const tooMany = (count: number, what: string, key: 'maxFailedPages' | 'maxEmptyPages'): string | false =>
+    count / requested > quality[key] &&
+    `${count} of ${counted(requested, 'page')} ${what}, over quality.${key} (${percent(quality[key])}).`;
+  // A run with holes is measured with what it did not see, so that neither it nor the next is judged by the holes.
+  const lastRecords = last ? last.records + (last.unseen ?? 0) : 0;
+  const growth = lastRecords ? records / lastRecords - 1 : 0;
+  const drop = last?.records ? 1 - Math.min(records / last.records, (records + unseen) / lastRecords) : 0;
+  const [change, changeKey] = growth > 0 ? [growth, 'maxRecordGrowth' as const] : [drop, 'maxRecordDrop' as const];
+
+  return [
+    records < minRecords &&
+      (kind === 'pilot'
+        ? 'The sample gave no record.'
+        : `${counted(records, 'record')}, under quality.minRecords (${minRecords}).`),
+    tooMany(pages.failed, 'failed', 'maxFailedPages'),
+    tooMany(pages.blank, 'had no data and no empty marker', 'maxEmptyPages'),
+    ...fill.map(
+      ({ field, required, filled, total }) =>
+        required &&
+        filled / total < quality.minFieldFill &&
+        `The required field ${field} is filled in ${percent(filled / total)} of records, under quality.minFieldFill (${percent(quality.minFieldFill)}).`,
+    ),
+    change > quality[changeKey] &&
+      `${counted(records, 'record')} against ${lastRecords} in the last accepted run, past quality.${changeKey} (${percent(quality[changeKey])}).`,
+  ].filter((miss) => miss !== false);
+}

@@ -1,0 +1,123 @@
+import { pathToFileURL } from 'node:url';
+import { MayfetchError, quote } from '../../errors.js';
+import { decodeHtml } from '../../extract/document.js';
+import type { Row } from '../../extract/graph.js';
+import { absolute, fetchable } from '../../extract/links.js';
+import { unpack } from '../../load/pack.js';
+import type { Link, PackedCopy } from '../../model/page.js';
+import type { HookPage, Hooks, Project } from '../../project/types.js';
+
+const NAMES = ['record', 'link', 'page'] as const;
+
+/** Says which hook failed, and at which line. */
+export class HookFailure extends Error {}
+
+/** A project's hooks. They run in the process that owns the run, so a worker never loads anyone's code. */
+export class HookRunner {
+  readonly #hooks: Hooks;
+  readonly #project: Project;
+
+  private constructor(hooks: Hooks, project: Project) {
+    this.#hooks = hooks;
+    this.#project = project;
+  }
+
+  /** Null where the project has none. @throws `BAD_HOOKS` */
+  static async load(project: Project): Promise<HookRunner | null> {
+    if (!project.hooks) return null;
+    const { source, sha256 } = project.hooks;
+    if (typeof source !== 'string') return new HookRunner(source, project);
+    // The query makes a schedule, which outlives edits, load the module again.
+    const loaded = await import(`${pathToFileURL(source).href}?${sha256}`).catch((error) => {
+      throw new MayfetchError('BAD_HOOKS', `${quote(source)} cannot be loaded: ${describe(error)} Mend it.`);
+    });
+    const hooks: Hooks = { ...loaded.default, ...loaded };
+    const given = NAMES.filter((name) => hooks[name] !== undefined);
+    if (given.length > 0 && given.every((name) => typeof hooks[name] === 'function'))
+      return new HookRunner(hooks, project);
+    throw new MayfetchError(
+      'BAD_HOOKS',
+      `${quote(source)} has no hooks. Export any of the functions record, link and page.`,
+    );
+  }
+
+  pageOf(copy: PackedCopy, type: string): HookPage {
+    const { url, status, headers, fetchedAt } = copy.head;
+    const { encoding } = this.#project;
+    let text: string | undefined;
+    return {
+      url,
+      type,
+      status,
+      headers,
+      fetchedAt: new Date(fetchedAt),
+      get body() {
+        if (text !== undefined) return text;
+        const { body, views } = unpack(copy);
+        text = views?.[0] ?? decodeHtml(body, headers['content-type'], encoding);
+        return text;
+      },
+    };
+  }
+
+  /** These three throw a `HookFailure`. */
+  async page(page: HookPage): Promise<void> {
+    await calling('page', () => this.#hooks.page?.(page));
+  }
+
+  async records(records: readonly Row[], page: HookPage): Promise<Row[]> {
+    const kept: Row[] = [];
+    for (const record of records) {
+      const given = structuredClone(record);
+      await calling('record', async () => {
+        for (const row of listed(await this.#hooks.record?.(given, page), given)) {
+          if (typeof row !== 'object' || Array.isArray(row))
+            throw new TypeError(`It returned ${quote(row)}, not a record.`);
+          kept.push(JSON.parse(JSON.stringify(row)));
+        }
+      });
+    }
+    return kept;
+  }
+
+  async links(links: readonly Link[], page: HookPage): Promise<Link[]> {
+    const { graph, driver } = this.#project;
+    const kept: Link[] = [];
+    for (const link of links) {
+      const given = { url: link.url, page: link.type, kind: link.kind };
+      await calling('link', async () => {
+        for (const each of listed(await this.#hooks.link?.(given, page), given)) {
+          const { url: written, page: type = link.type } = typeof each === 'string' ? { url: each } : each;
+          const url = typeof written === 'string' && fetchable(absolute(written, page.url), driver === 'fulljs');
+          if (!url) throw new TypeError(`It returned ${quote(written ?? each)}, not a link or an http URL.`);
+          if (!Object.hasOwn(graph.pages, type))
+            throw new TypeError(`It returned the unknown page type ${quote(type)}.`);
+          kept.push({ ...link, url, type });
+        }
+      });
+    }
+    return kept;
+  }
+}
+
+function listed<Item>(returned: Item | readonly Item[] | null | undefined, given: Item): Item[] {
+  return ([returned === undefined ? given : returned].flat() as (Item | null)[]).filter((item) => item !== null);
+}
+
+async function calling(name: string, work: () => unknown): Promise<void> {
+  try {
+    await work();
+  } catch (error) {
+    throw new HookFailure(`The ${name} hook failed: ${describe(error)}`);
+  }
+}
+
+function describe(error: unknown): string {
+  const frames = error instanceof Error ? (error.stack ?? '').split('\n').filter((line) => /^\s+at /.test(line)) : [];
+  const own = frames.find((frame) => !/node:|node_modules|[\\/]dist[\\/](?:cli|crawl)[\\/]|<anonymous>\)/.test(frame));
+  const [, file, line] = /([^\\/(\s]+?)(?:\?\w+)?:(\d+):\d+\)?$/.exec(own ?? '') ?? [];
+  const message = String(error instanceof Error ? error.message : error)
+    .slice(0, 500)
+    .replace(/\.?\s*$/, '');
+  return `${message}${file ? ` (${file}:${line})` : ''}.`;
+}

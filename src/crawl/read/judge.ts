@@ -1,0 +1,116 @@
+import { hash } from 'node:crypto';
+import { challengeOn, classifyParsed, looksLikeChallengeUrl, looksLikeLoginUrl } from '../../extract/classify.js';
+import { requiredFields, responseColumns, singleColumns } from '../../extract/columns.js';
+import { extractPage } from '../../extract/extract.js';
+import type { Extraction, PageType, Row } from '../../extract/graph.js';
+import { type ParsedResponse, parseResponse } from '../../extract/response.js';
+import { type Cause, kindOf } from '../../model/causes.js';
+import { type PageCopy, type PageJob, type PageOutcome, type Reading, unread } from '../../model/page.js';
+import { leadsOn, listOf, passesOn } from '../../model/page-type.js';
+import { causeOfStatus } from '../../model/status.js';
+import { isWanted } from '../../project/scope.js';
+import { mergeViews } from './views.js';
+
+const NOT_A_PAGE =
+  /^(?:image|audio|video|font)\/|^application\/(?:pdf|zip|gzip|octet-stream|vnd\.(?!.*\+(?:json|xml)))/i;
+const DEFECTS = {
+  malformed: 'It is not well-formed.',
+  'error-message': 'It is an error message.',
+  'unexpected-json': 'It is JSON, and this page type has no json path.',
+};
+
+/** Reads a page, and says whether it is a right one. */
+export function judge(copy: PageCopy, typeName: string, job: PageJob): PageOutcome {
+  const { url, status, headers, body, views, leadsTo, fetchedAt } = copy;
+  const type = job.types[typeName] as PageType;
+  if (leadsTo) return redirected(leadsTo, status, job);
+  const contentType = headers['content-type'] ?? '';
+  if (status < 300 && NOT_A_PAGE.test(contentType)) return unread('failed', 'not-a-page', contentType, status);
+
+  const parse = (source: string | Uint8Array) =>
+    parseResponse({ url, headers, body: source, encoding: job.encoding }, type);
+  const page = parse(views?.[0] ?? body);
+  const challenge = challengeOn(page, status, headers);
+  if (challenge) return unread('failed', 'challenge', challenge, status);
+  const cause = causeOfStatus(status);
+  if (cause) return unread(kindOf(cause) === 'wait' ? 'queued' : 'failed', cause, null, status);
+  if (page.defect) return unread('failed', 'defect', DEFECTS[page.defect], status);
+
+  const options = { token: job.agent.token, headers, fetchedAt, countsAll: job.countsAll ?? false };
+  const extract = (view: ParsedResponse) => extractPage(view, type, { url, page: typeName, inherited: {} }, options);
+  const extraction = mergeViews(extract(page), views?.slice(1).map((view) => extract(parse(view))) ?? []);
+  const reading = readingOf(job.countsAll ? extraction : { ...extraction, matches: [] }, type);
+  const [state, wrong = null, evidence = null] = verdictOn(page, copy, extraction, reading, type, job);
+  return { state, cause: wrong, evidence, status, reading };
+}
+
+function redirected(target: string, status: number, { scope }: PageJob): PageOutcome {
+  if (isWanted(scope, new URL(target))) return unread('duplicate', 'redirect', target, status);
+  const cause = looksLikeLoginUrl(target) ? 'login' : looksLikeChallengeUrl(target) ? 'challenge' : null;
+  if (cause) return unread('failed', cause, `It redirects to ${target}, outside the scope.`, status);
+  return isWanted({ ...scope, exclude: [] }, new URL(target))
+    ? unread('skipped', 'excluded', target, status)
+    : unread('failed', 'leaves-scope', target, status);
+}
+
+function verdictOn(
+  page: ParsedResponse,
+  { url, status, headers, body }: PageCopy,
+  { marker, empty, directives }: Extraction,
+  reading: Reading,
+  type: PageType,
+  { driver }: PageJob,
+): [PageOutcome['state'], Cause?, string?] {
+  if (empty) return ['empty'];
+  const { rows, links, sitemaps, fill } = reading;
+  const forbidsLinks = (directives.includes('nofollow') || directives.includes('none')) && leadsOn(type);
+  const isBlank = rows.length + links.length + sitemaps.length === 0 && !forbidsLinks;
+  const shares = Object.values(fill);
+  const isWhole = shares.length > 1 && shares.every(({ filled, total }) => total > 0 && filled === total);
+
+  // The page's own marker, or a whole record, is better evidence than a guess at a login or a shell.
+  if (page.format === 'html' && (marker === false || isBlank || (marker === null && !isWhole))) {
+    const { kind, reason } = classifyParsed(page, status, headers);
+    // With no script to run, a browser would find nothing more: that is an empty template.
+    const isMet = kind !== 'shell' || (driver === 'fast' && /<script/i.test(Buffer.from(body).toString('latin1')));
+    if (kind !== 'content' && isMet) return ['failed', kind, reason];
+  }
+  if (marker === false) return ['failed', 'no-marker', type.marker as string];
+  if (isBlank) return ['blank', 'no-data'];
+  if (page.isGarbled && JSON.stringify([rows, links.map(({ passes }) => passes)]).includes('\ufffd'))
+    return ['failed', 'garbled'];
+  if (lacksItems(url, type, reading)) return ['done', 'no-items'];
+  const missing = requiredFields(type).filter((field) => (fill[field]?.filled ?? 0) < (fill[field]?.total ?? 0));
+  return missing.length > 0 ? ['done', 'field-missing', missing.join(', ')] : ['done'];
+}
+
+/** A list's pager outlives a change to its items, and would carry a run past every page that it can no longer read. */
+function lacksItems(url: string, type: PageType, { rows, links, sitemaps, fill }: Reading): boolean {
+  if (sitemaps.length > 0 || links.length === 0 || links.some(({ kind }) => kind !== 'next')) return false;
+  const singles = singleColumns(type.selectors);
+  const repeated = Object.keys(fill).filter((field) => !singles.includes(field));
+  if (repeated.some((field) => fill[field]?.filled)) return false;
+  // What is left of a record is the page's heading, which is enough only if nothing more was asked for.
+  const wantsMore = passesOn(type) || requiredFields(type).some((field) => repeated.includes(field));
+  return (rows.length === 0 || wantsMore) && links.some((link) => listOf(link.url) === listOf(url));
+}
+
+function readingOf(
+  { records, links, sitemaps, fill, flags, directives, matches }: Extraction,
+  type: PageType,
+): Reading {
+  const ofTheResponse = responseColumns(type);
+  const content = (row: Row) => Object.entries(row).filter(([name]) => !ofTheResponse.includes(name));
+  const items = links.filter(({ kind }) => kind === 'item').map(({ url, inherited }) => [url, content(inherited)]);
+  const data = records.map(content).filter((entries) => entries.length > 0);
+  return {
+    rows: type.selectors.length === 0 ? [{}] : records,
+    links: links.map(({ url, page, kind, inherited }) => ({ url, type: page, kind, passes: inherited })),
+    sitemaps: sitemaps.map(({ sitemap, page, inherited }) => ({ sitemap, type: page, passes: inherited })),
+    digest: data.length + items.length > 0 ? hash('sha1', JSON.stringify([data, items]), 'base64url') : null,
+    fill,
+    flags,
+    directives,
+    matches,
+  };
+}

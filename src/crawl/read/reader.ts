@@ -1,0 +1,73 @@
+import { availableParallelism } from 'node:os';
+import { pathToFileURL } from 'node:url';
+import type { Tinypool } from 'tinypool';
+import { prepareReading } from '../../extract/libraries.js';
+import { outcomeOfError } from '../../model/failure.js';
+import { type PageJob, unread, type Visit } from '../../model/page.js';
+import { packageFile } from '../../package-file.js';
+import { withinTime } from '../../time-limit.js';
+import { type ReadTask, readNow, urlOf } from './read.js';
+
+/** A thread takes about this long to start, and handing it a page costs about that. */
+const START_MS = 250;
+const HANDOVER_MS = 2;
+/** No page holds up this loop for longer. It is read again on a thread. */
+const INLINE_LIMIT_MS = 500;
+const MAX_THREADS = 8;
+const THREAD_HEAP_MB = 2048;
+
+/** Reads pages on this thread until that has cost more than starting others would. A small job never starts one. */
+export class PageReader {
+  readonly #job: PageJob;
+  readonly #prepared: Promise<void>;
+  #creditMs = START_MS;
+  #pool: Promise<Tinypool> | undefined;
+
+  constructor(job: PageJob) {
+    this.#job = job;
+    this.#prepared = prepareReading(Object.values(job.types));
+  }
+
+  async read(task: ReadTask): Promise<Visit> {
+    await this.#prepared;
+    return (this.#pool ? null : this.#readHere(task)) ?? this.#readOnThread(task);
+  }
+
+  async close(): Promise<void> {
+    await (await this.#pool)?.destroy();
+  }
+
+  #readHere(task: ReadTask): Visit | null {
+    if (this.#creditMs < 0) return null;
+    const startedAt = performance.now();
+    try {
+      return withinTime<Visit | null>(
+        INLINE_LIMIT_MS,
+        () => readNow(task, this.#job),
+        () => null,
+      );
+    } catch (error) {
+      return { outcome: outcomeOfError(urlOf(task), error), copy: null };
+    } finally {
+      this.#creditMs = Math.min(START_MS, this.#creditMs + HANDOVER_MS - (performance.now() - startedAt));
+    }
+  }
+
+  async #readOnThread(task: ReadTask): Promise<Visit> {
+    this.#pool ??= import('tinypool').then(
+      ({ Tinypool }) =>
+        new Tinypool({
+          filename: pathToFileURL(packageFile('dist/crawl/read/thread.js')).href,
+          workerData: this.#job,
+          minThreads: 1,
+          maxThreads: Math.min(availableParallelism(), MAX_THREADS),
+          idleTimeout: 60_000,
+          resourceLimits: { maxOldGenerationSizeMb: THREAD_HEAP_MB },
+        }),
+    );
+    return (await this.#pool).run(task).catch((error) => {
+      if (error.code !== 'ERR_WORKER_OUT_OF_MEMORY') throw error;
+      return { outcome: unread('failed', 'error', `Reading it took over ${THREAD_HEAP_MB} MB.`), copy: null };
+    });
+  }
+}

@@ -1,0 +1,54 @@
+import { heirAfter, rewriteRecords, traceHeritage } from '../db/heritage.js';
+import type { KeptPages } from '../db/kept.js';
+import type { PageQueue } from '../db/queue.js';
+import { failPage } from '../db/suspects.js';
+import { pack } from '../load/pack.js';
+import { inherit, withoutLesser } from '../model/rows.js';
+import { HookFailure, type HookRunner } from './read/hooks.js';
+
+/** Gives each page one row for each distinct thing that it inherits, now that all its parents are known. */
+export async function settleRecords(queue: PageQueue, kept: KeptPages, hooks: HookRunner | null): Promise<void> {
+  const { db, run } = queue;
+  await db.write(() => traceHeritage(db, run));
+  for (let after = 0; ; ) {
+    const heir = await db.read(() => heirAfter(db, run, after));
+    if (!heir) return;
+    after = heir.id;
+    const fresh = withoutLesser(
+      heir.heritages.filter(({ isOld }) => !isOld),
+      ({ row }) => row,
+    );
+    const old = withoutLesser(heir.heritages, ({ row }) => row).filter(({ isOld }) => isOld);
+    const [copy] = hooks ? await kept.copiesOf(heir.key) : [];
+    const bare = {
+      url: heir.url,
+      status: 200,
+      headers: {},
+      fetchedAt: heir.fetchedAt,
+      latencyMs: 0,
+      cookies: [],
+      setsCookies: false,
+      leadsTo: null,
+    };
+    const page = hooks?.pageOf(
+      (copy && (await kept.packedOf(copy))) ?? pack({ ...bare, body: new Uint8Array() }),
+      heir.type,
+    );
+
+    const records: [string, boolean][] = [];
+    const written = new Set<string>();
+    try {
+      for (const { row, isOld } of [...fresh, ...old]) {
+        const merged = inherit(row, heir.rows);
+        const rows = hooks && page ? await hooks.records(merged, page) : merged;
+        // A page may hold one row twice, but two ways to it do not make one row two.
+        const texts = rows.map((record) => JSON.stringify(record)).filter((text) => !written.has(text));
+        for (const text of texts) records.push([text, isOld]) && written.add(text);
+      }
+      await db.write(() => rewriteRecords(db, run, heir, records));
+    } catch (error) {
+      if (!(error instanceof HookFailure)) throw error;
+      await db.write(() => failPage(queue, heir.id, 'hook-failed', error.message));
+    }
+  }
+}

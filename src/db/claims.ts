@@ -1,0 +1,45 @@
+import { join } from 'node:path';
+import type { Claim } from '../model/schedule.js';
+import type { Project } from '../project/types.js';
+import { openDatabase } from '../store/sqlite-database.js';
+import { tryLock } from './lock.js';
+
+export interface StoredClaim extends Claim {
+  /** When the scheduler began a run that it has not seen end. */
+  readonly begunAt: number | null;
+}
+
+export interface Claims {
+  read(): Promise<StoredClaim | null>;
+  write(claim: StoredClaim): Promise<void>;
+}
+
+// Durable, since a claim lost to a power cut would repeat a run. The one row holds a StoredClaim as JSON.
+const FORMAT = {
+  applicationId: 0x4d46_5343,
+  version: 1,
+  schema: 'CREATE TABLE claim (id INTEGER PRIMARY KEY CHECK (id = 1), claim TEXT NOT NULL) STRICT',
+  durable: true,
+};
+
+/** Does the work as the project's only scheduler. Gives null, having done nothing, while another is at work. */
+export async function withClaims<Result>(
+  project: Project,
+  work: (claims: Claims) => Promise<Result>,
+): Promise<Result | null> {
+  const dataFolder = join(project.dataFolder, 'schedule.d');
+  const unlock = await tryLock({ ...project, dataFolder });
+  if (!unlock) return null;
+  try {
+    const db = await openDatabase(join(dataFolder, 'claims.sqlite'), FORMAT);
+    return await work({
+      read: () =>
+        db.read(() => JSON.parse(db.prepare<{ claim: string }>('SELECT claim FROM claim').get()?.claim ?? 'null')),
+      async write(claim) {
+        await db.write(() => db.prepare('REPLACE INTO claim VALUES (1, ?)').run(JSON.stringify(claim)));
+      },
+    }).finally(db.close);
+  } finally {
+    unlock();
+  }
+}

@@ -1,0 +1,53 @@
+// Two runs' records by their keys. The table is temporary: it spills to a file that has no name, so nothing is left behind
+// however the process ends, and writing to it holds up no run.
+import type { StoredRecord } from './records.js';
+import type { Database } from './schema.js';
+
+export interface Group {
+  readonly id: number;
+  readonly key: string;
+  /** Each record's JSON, in this run and the other. */
+  readonly now: readonly string[];
+  readonly was: readonly string[];
+}
+
+export function startKeyed(db: Database): void {
+  const statements = [
+    'PRAGMA temp_store = FILE',
+    'CREATE TEMP TABLE keyed (id INTEGER PRIMARY KEY, run, key, page, record)',
+    'CREATE INDEX keyed_by_key ON keyed (key, run)',
+    'BEGIN',
+  ];
+  for (const sql of statements) db.prepare(sql).run();
+}
+
+/** Adds a record, unless another page has its key. Then it gives that page's URL. */
+export function addKeyed(db: Database, run: number, key: string, { id, page }: StoredRecord): string | null {
+  const holder = db
+    .prepare<{ page: number; url: string }>(
+      'SELECT page, url FROM keyed JOIN pages ON pages.id = page WHERE keyed.key = ? AND keyed.run = ? LIMIT 1',
+    )
+    .get(key, run);
+  if (holder && holder.page !== page) return holder.url;
+  db.prepare('INSERT INTO keyed VALUES (NULL, ?, ?, ?, ?)').run(run, key, page, id);
+  return null;
+}
+
+/** The next key, in the order added. It passes over those whose pages the project has since left out. */
+export function groupAfter(db: Database, run: number, after: number): Group | undefined {
+  const first = db
+    .prepare<{ id: number; key: string }>(`
+      SELECT id, key FROM keyed AS one WHERE id > ?2 AND id = (SELECT min(id) FROM keyed WHERE key = one.key)
+        AND (run = ?1 OR NOT EXISTS (SELECT 1 FROM pages AS was JOIN pages AS now USING (key, type)
+          WHERE was.id = one.page AND now.run = ?1 AND now.cause IN ('excluded', 'out-of-scope')))
+      ORDER BY id LIMIT 1`)
+    .get(run, after);
+  if (!first) return undefined;
+  const rows = db
+    .prepare<{ run: number; data: string }>(
+      'SELECT keyed.run, data FROM keyed JOIN records ON records.id = record WHERE key = ? ORDER BY keyed.id',
+    )
+    .all(first.key);
+  const side = (isNow: boolean) => rows.filter((row) => (row.run === run) === isNow).map(({ data }) => data);
+  return { ...first, now: side(true), was: side(false) };
+}

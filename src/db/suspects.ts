@@ -1,0 +1,104 @@
+import { type Cause, causesOfKind } from '../model/causes.js';
+import type { QueuedPage } from '../model/page.js';
+import { type PageQueue, pagesWhere } from './queue.js';
+import { type Database, SHELF } from './schema.js';
+
+/** Wrong pages among this many windows before a pause are taken to share its cause. */
+const WINDOWS_BLAMED = 5;
+const PASSING = `state = 'failed' AND cause IN (${causesOfKind('passing').map((cause) => `'${cause}'`)})`;
+
+function setRowsAside(db: Database, run: number, pages: string, ...values: (string | number)[]): void {
+  db.prepare(
+    `UPDATE records SET shelf = ${SHELF.quarantined} WHERE run = ?1 AND shelf = ${SHELF.good} AND page IN (SELECT id FROM pages WHERE run = ?1 AND ${pages})`,
+  ).run(run, ...values);
+}
+
+function requeue({ db, run }: PageQueue, pages: string, ...values: (string | number)[]): number {
+  setRowsAside(db, run, pages, ...values);
+  const sql = `UPDATE pages SET state = 'queued', suspect = 1, tries = tries + 1, digest = NULL WHERE run = ?1 AND ${pages}`;
+  return Number(db.prepare(sql).run(run, ...values).changes);
+}
+
+/** Puts the latest wrong pages back in the queue, and sets their rows aside: those of one host, or of all. */
+export function requeueSuspects(queue: PageQueue, window: number, only?: string): void {
+  const hosts = queue.db.prepare<{ host: string }>('SELECT DISTINCT host FROM pages WHERE run = ? AND suspect');
+  for (const { host } of only ? [{ host: only }] : hosts.all(queue.run)) {
+    const earlier = 'SELECT turn FROM pages WHERE run = ?1 AND host = ?2 ORDER BY turn DESC LIMIT 1 OFFSET ?3';
+    const recent = `suspect AND host = ?2 AND state NOT IN ('queued', 'skipped') AND turn > coalesce((${earlier}), 0)`;
+    requeue(queue, recent, host, WINDOWS_BLAMED * window);
+  }
+  queue.recount();
+}
+
+/** A check has shown that the trouble with these pages is their own. */
+export function clearSuspects({ db, run }: PageQueue, host: string, type: string): void {
+  db.prepare(
+    `UPDATE pages SET suspect = 0 WHERE run = ? AND suspect AND host = ? AND type = ? AND state != 'queued'`,
+  ).run(run, host, type);
+}
+
+/** Queues the pages that failed for passing trouble, and have been tried again fewer than `tries` times. */
+export function requeuePassing(queue: PageQueue, tries: number, host: string): boolean {
+  const count = requeue(queue, `${PASSING} AND tries < ?2 AND host = ?3`, tries, host);
+  queue.pages.failed -= count;
+  queue.pages.queued += count;
+  queue.rewind(host);
+  return count > 0;
+}
+
+/** A resumed run tries again what failed in passing, with no try counted. */
+export function tryAfresh(queue: PageQueue): void {
+  requeue(queue, PASSING);
+  queue.db.prepare('UPDATE pages SET tries = 0 WHERE run = ? AND tries').run(queue.run);
+  queue.recount();
+}
+
+/** Fails the pages that gave this record, which has turned out to be a notice. Gives their keys. */
+export function failNotices(queue: PageQueue, host: string, type: string, digest: string): string[] {
+  const notices = queue.db
+    .prepare<{ id: number; key: string }>(
+      `SELECT id, coalesce(final_key, key) AS key FROM pages WHERE run = ? AND host = ? AND type = ? AND digest = ? AND state = 'done'`,
+    )
+    .all(queue.run, host, type, digest);
+  for (const { id } of notices) failPage(queue, id, 'notice', null);
+  queue.recount();
+  return notices.map(({ key }) => key);
+}
+
+/** For a page that had been taken for right. */
+export function failPage({ db, run, turn }: PageQueue, id: number, cause: Cause, evidence: string | null): void {
+  setRowsAside(db, run, 'id = ?2', id);
+  db.prepare(`UPDATE pages SET state = 'failed', cause = ?, evidence = ?, suspect = 1, turn = ? WHERE id = ?`).run(
+    cause,
+    evidence,
+    turn,
+    id,
+  );
+}
+
+/** One of a held host's waiting or failed pages. They take turns, since any one of them may always fail. */
+export function nextToProbe({ db, run }: PageQueue, host: string, turn: number): QueuedPage | undefined {
+  const pages = pagesWhere(
+    db,
+    run,
+    `host = ? AND (state = 'queued' OR ${PASSING}) ORDER BY state = 'failed', id LIMIT 20`,
+    host,
+  );
+  return pages[turn % pages.length];
+}
+
+/** The run goes on without this host. */
+export function failUnread(queue: PageQueue, host: string): void {
+  queue.db
+    .prepare(`UPDATE pages SET state = 'failed', cause = coalesce(cause, 'host-held'), evidence = iif(cause IS NULL, ?2, evidence)
+      WHERE run = ?1 AND host = ?2 AND state = 'queued'`)
+    .run(queue.run, host);
+}
+
+/** Forgets all that a run has read, but for the owner's skips. */
+export function forgetPages(db: Database, run: number): void {
+  db.prepare('DELETE FROM records WHERE run = ?').run(run);
+  db.prepare('DELETE FROM links WHERE run = ?').run(run);
+  db.prepare('DELETE FROM sitemaps WHERE run = ?').run(run);
+  db.prepare(`DELETE FROM pages WHERE run = ? AND cause IS NOT 'owner-skipped'`).run(run);
+}

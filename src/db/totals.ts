@@ -1,0 +1,53 @@
+import type { FieldFill, PageState, RunTotals } from '../model/run.js';
+import { type Database, SHELF } from './schema.js';
+
+export function pageCounts(db: Database, run: number): Record<PageState, number> {
+  const counts = { queued: 0, done: 0, empty: 0, blank: 0, failed: 0, skipped: 0, duplicate: 0 };
+  const rows = db.prepare<{ state: PageState; count: number }>(
+    `SELECT state, count(*) AS count FROM pages WHERE run = ? AND state != 'unseen' GROUP BY state`,
+  );
+  for (const { state, count } of rows.all(run)) counts[state] = count;
+  return counts;
+}
+
+export function recordCount(db: Database, run: number, shelf: keyof typeof SHELF): number {
+  const count = db.prepare<{ count: number }>('SELECT count(*) AS count FROM records WHERE run = ? AND shelf = ?');
+  return count.get(run, SHELF[shelf])?.count ?? 0;
+}
+
+/** Summed in SQL, so that a large run takes no more memory than a small one. */
+export function totalsOf(db: Database, run: number): RunTotals {
+  const required: Record<string, string[]> = JSON.parse(
+    db.prepare<{ required: string }>('SELECT required FROM runs WHERE id = ?').get(run)?.required ?? '{}',
+  );
+  const fill = db
+    .prepare<Omit<FieldFill, 'required'>>(`
+      SELECT pages.type AS page, fill.key AS field, sum(fill.value ->> 'filled') AS filled, sum(fill.value ->> 'total') AS total
+      FROM pages, json_each(notes, '$.fill') AS fill WHERE run = ? AND state = 'done'
+      GROUP BY page, field HAVING sum(fill.value ->> 'total') > 0 ORDER BY page, min(fill.id)`)
+    .all(run)
+    .map((row) => ({ ...row, required: required[row.page]?.includes(row.field) ?? false }));
+  const flags = db
+    .prepare<RunTotals['flags'][number]>(`
+      SELECT flag.value ->> 'field' AS field, flag.value ->> 'text' AS text, flag.value ->> 'problem' AS problem, url, count(*) AS count
+      FROM pages, json_each(notes, '$.flags') AS flag WHERE run = ? GROUP BY field`)
+    .all(run)
+    .map((row) => ({ ...row }));
+  const unseen = recordCount(db, run, 'unseen') + recordCount(db, run, 'halfSeen');
+  return {
+    pages: pageCounts(db, run),
+    records: recordCount(db, run, 'good'),
+    quarantined: recordCount(db, run, 'quarantined'),
+    fill,
+    flags,
+    medianLatencyMs:
+      medianLatency(db, run, `requests WHERE run = ?1 AND kind = 'page' AND status < 400 AND status != 304`) ??
+      medianLatency(db, run, 'pages WHERE run = ?1 AND latency_ms NOT NULL'),
+    ...(unseen > 0 && { unseen }),
+  };
+}
+
+function medianLatency(db: Database, run: number, rows: string): number | null {
+  const sql = `SELECT latency_ms AS ms FROM ${rows} ORDER BY ms LIMIT 1 OFFSET (SELECT (count(*) - 1) / 2 FROM ${rows})`;
+  return db.prepare<{ ms: number }>(sql).get(run)?.ms ?? null;
+}

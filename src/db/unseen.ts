@@ -1,0 +1,147 @@
+// A record is removed only on evidence. What a run did not get to see is carried over from the last accepted one, on a
+// shelf of its own: it is never exported, but it is no change either, and it counts in the measure for the next run.
+import { type Database, SHELF } from './schema.js';
+
+interface Hole {
+  /** The page in this run, and in the earlier one. */
+  readonly now: number;
+  readonly was: number;
+  readonly isGone: boolean;
+}
+
+/** Whether the earlier run knew what the page holds. */
+const KNOWN = `(was.state IN ('done', 'duplicate') OR was.carried OR was.cause = 'redirect')`;
+const HOLES = `
+  SELECT now.id AS now, was.id AS was, now.cause IS 'gone' AS isGone, was.carried, coalesce(was.list, was.id) AS list
+  FROM pages AS now JOIN pages AS was ON was.run = ?2 AND was.key = now.key AND was.type = now.type
+  WHERE now.run = ?1 AND ${KNOWN} AND (
+    now.state IN ('queued', 'failed', 'blank') OR now.cause IN ('no-items', 'disallowed', 'private-address', 'owner-skipped', 'no-copy')
+    OR (now.state = 'done' AND now.notes ->> '$.rendering.isCutShort'))`;
+const COLUMNS = 'key, type, url, host, found_on, inherited, depth';
+
+export interface Loss {
+  readonly url: string;
+  readonly records: number;
+}
+
+/** Gives the pages behind which other pages' records went unseen, the greatest loss first. */
+export function carryUnseen(
+  db: Database,
+  run: number,
+  before: number,
+  keyFields: readonly string[],
+  hasSitemapHole: boolean,
+): Loss[] {
+  const holes = db
+    .prepare<Omit<Hole, 'isGone'> & { isGone: number; carried: number; list: number }>(HOLES)
+    .all(run, before);
+  if (holes.length === 0 && !hasSitemapHole) return [];
+  const carrier = new Carrier(db, run, before, keyFields);
+  const losses = holes.map(({ now, was, isGone, carried, list }) => {
+    // Items shift between a list's pages. A page that was gone last time too hides none.
+    const others = isGone && carried ? [] : carrier.pagesOfList(list);
+    const behind = carrier.carry([{ now, was, isGone: isGone === 1 }, ...others], now);
+    return { id: now, records: behind };
+  });
+  if (hasSitemapHole) carrier.carry(carrier.followLinks('sitemap'), 0);
+  const urlOf = db.prepare<{ url: string }>('SELECT url FROM pages WHERE id = ?');
+  return losses
+    .filter(({ records }) => records > 0)
+    .sort((a, b) => b.records - a.records)
+    .map(({ id, records }) => ({ url: urlOf.get(id)?.url ?? '', records }));
+}
+
+class Carrier {
+  readonly #db: Database;
+  readonly #run: number;
+  readonly #before: number;
+  readonly #carried = new Set<number>();
+  readonly #lists = new Set<number>();
+  /** SQL for what identifies a record. */
+  readonly #key: string;
+
+  constructor(db: Database, run: number, before: number, keyFields: readonly string[]) {
+    this.#db = db;
+    this.#run = run;
+    this.#before = before;
+    const fields = keyFields.map((name) => `data -> '$.${JSON.stringify(name).replaceAll("'", "''")}'`);
+    this.#key = fields.length > 0 ? `json_array(${fields})` : 'data';
+    db.prepare('CREATE TEMP TABLE IF NOT EXISTS seen (key PRIMARY KEY)').run();
+    db.prepare('DELETE FROM seen').run();
+    db.prepare(
+      `INSERT OR IGNORE INTO seen SELECT ${this.#key} FROM records WHERE run = ? AND shelf = ${SHELF.good}`,
+    ).run(run);
+  }
+
+  pagesOfList(list: number): Hole[] {
+    if (this.#lists.size === this.#lists.add(list).size) return [];
+    const pages = this.#db.prepare<{ id: number }>(
+      `SELECT id FROM pages AS was WHERE (id = ?1 OR list = ?1) AND ${KNOWN}`,
+    );
+    return pages.all(list).map(({ id }) => {
+      const { now, cause } = this.#counterpart(id);
+      return { now, was: id, isGone: cause === 'gone' };
+    });
+  }
+
+  /** Carries these pages and all that only they led to. Gives how many records that was, but for those of page `first`. */
+  carry(holes: Hole[], first: number): number {
+    const db = this.#db;
+    let behind = 0;
+    for (const { now, was, isGone } of holes) {
+      if (this.#carried.size === this.#carried.add(was).size) continue;
+      db.prepare(`UPDATE pages SET carried = 1 WHERE id = ?`).run(now);
+      const copy = db.prepare(`
+        INSERT INTO records (run, page, shelf, data) SELECT ?, ?, ${SHELF.unseen}, data FROM records
+        WHERE run = ? AND shelf IN (${SHELF.good}, ${SHELF.unseen}, ${SHELF.halfSeen}) AND page = ? AND ${this.#key} NOT IN seen ORDER BY id`);
+      const count = isGone ? 0 : Number(copy.run(this.#run, now, this.#before, was).changes);
+      if (now !== first) behind += count;
+      for (const hole of this.followLinks({ now, was })) holes.push(hole);
+    }
+    return behind;
+  }
+
+  /** Copies the earlier links of a page, or those from sitemaps. Gives the pages at their ends that this run never found. */
+  followLinks(from: Omit<Hole, 'isGone'> | 'sitemap'): Hole[] {
+    const db = this.#db;
+    const select = `SELECT child, passes, kind FROM links JOIN pages AS was ON id = child WHERE links.run = ? AND ${KNOWN}`;
+    const links = db.prepare<{ child: number; passes: string; kind: string }>(
+      `${select} AND ${from === 'sitemap' ? 'kind' : 'links.parent'} = ?`,
+    );
+    const parent = from === 'sitemap' ? 0 : from.now;
+    return links.all(this.#before, from === 'sitemap' ? from : from.was).flatMap(({ child, passes, kind }) => {
+      const { now, state } = this.#counterpart(child);
+      // A parent that was read has said for itself what it passes on.
+      db.prepare(`INSERT INTO links SELECT ?1, ?2, ?3, ?4, ?5, 1 WHERE NOT EXISTS
+        (SELECT 1 FROM links WHERE run = ?1 AND parent = ?2 AND child = ?3 AND (NOT carried OR passes = ?4))
+        AND NOT EXISTS (SELECT 1 FROM pages WHERE id = ?2 AND state = 'done' AND cause IS NULL AND ?6 != 'unseen')`).run(
+        this.#run,
+        parent,
+        now,
+        passes,
+        kind,
+        state,
+      );
+      return state === 'unseen' ? { now, was: child, isGone: false } : [];
+    });
+  }
+
+  #counterpart(was: number): { now: number; state: string; cause: string | null } {
+    const db = this.#db;
+    const find = db.prepare<{ now: number; state: string; cause: string | null }>(
+      'SELECT id AS now, state, cause FROM pages WHERE run = ? AND (key, type) = (SELECT key, type FROM pages WHERE id = ?)',
+    );
+    db.prepare(
+      `INSERT OR IGNORE INTO pages (run, state, ${COLUMNS}) SELECT ?, 'unseen', ${COLUMNS} FROM pages WHERE id = ?`,
+    ).run(this.#run, was);
+    return find.get(this.#run, was) as { now: number; state: string; cause: string | null };
+  }
+}
+
+/** For a run that was killed as it ended. */
+export function dropCarried(db: Database, run: number): void {
+  db.prepare(`DELETE FROM records WHERE run = ? AND shelf >= ${SHELF.unseen}`).run(run);
+  db.prepare('DELETE FROM links WHERE run = ? AND carried').run(run);
+  db.prepare(`DELETE FROM pages WHERE run = ? AND state = 'unseen'`).run(run);
+  db.prepare('UPDATE pages SET carried = 0 WHERE run = ? AND carried').run(run);
+}

@@ -1,0 +1,155 @@
+import type { SitemapReader } from '../crawl/discovery.js';
+import { Crawl } from '../crawl/engine.js';
+import { everyPage } from '../crawl/frontier.js';
+import { HookRunner } from '../crawl/read/hooks.js';
+import { PageReader } from '../crawl/read/reader.js';
+import { KeepingSource, type PageSource } from '../crawl/source.js';
+import { seed } from '../crawl/starts.js';
+import { keptSize } from '../db/kept.js';
+import { pageIn } from '../db/pages.js';
+import { type PageQueue, rekey } from '../db/queue.js';
+import { prune } from '../db/retention.js';
+import { latestRun, type RunRow } from '../db/runs.js';
+import { finishSitemap, sitemapPages, sitemapProblems } from '../db/sitemaps.js';
+import { MayfetchError } from '../errors.js';
+import { type Cause, kindOf } from '../model/causes.js';
+import { ruleText } from '../model/failure.js';
+import { jobOf, unread, type Visit } from '../model/page.js';
+import { isUnfinished, type RunSummary } from '../model/run.js';
+import { keptLimitOf } from '../project/defaults.js';
+import { type ProjectSource, projectFrom } from '../project/load.js';
+import { warnOfUnknownOptions } from '../unknown-options.js';
+import { drive } from './crawling.js';
+import { openQueue, type Session, withSession } from './session.js';
+import type { StepOptions } from './steps.js';
+import { storedRules } from './stored-rules.js';
+
+export type ReplayOptions = Pick<StepOptions, 'signal' | 'onProgress'>;
+
+/** These came of the project, and not of what the site sent, so today's may make something else of the page. */
+const NOT_THE_SITES: readonly Cause[] = ['hook-failed', 'excluded', 'out-of-scope', 'repeat', 'redirect', 'other-type'];
+
+/** Makes the last run again from its kept pages, with today's selectors and no request. Rejects with NOTHING_TO_REPLAY. */
+export async function replay(source?: ProjectSource, options: ReplayOptions = {}): Promise<RunSummary> {
+  warnOfUnknownOptions(options, ['signal', 'onProgress'], 'replay');
+  const project = await projectFrom(source);
+  const hooks = await HookRunner.load(project);
+  const hasCopies = keptLimitOf(project) > 0 && (await keptSize(project)).pages > 0;
+  return withSession(project, async (session) => {
+    const { db, kept } = session;
+    const last = replayable(await db.read(() => latestRun(db, 'run')), hasCopies);
+    const queue = await openQueue(session, { kind: 'run', reviewId: last.review_id, replayOf: last.id });
+    const { maxPages } = project.scope;
+    const ranges = await db.write(() => {
+      rekey(db, last.id, project.scope);
+      return seed(queue, project, project.graph.starts, maxPages);
+    });
+    const executor = { capacity: 16, waiting: null };
+    const crawl = new Crawl({
+      project,
+      queue,
+      kept,
+      hooks,
+      executor,
+      ranges,
+      maxPages,
+      mode: 'replay',
+      use: 'any',
+      signal: options.signal,
+      source: pagesOf(session, queue, last.id),
+      frontier: everyPage(queue),
+      readSitemap: sitemapsOf(queue, last.id),
+      rulesAlarm: async () => null,
+      accepted: null,
+      expectedPages: 0,
+      pilot: null,
+      objections: [],
+      alarms: [],
+    });
+    const { run } = await drive({ ...session, ...options, hooks }, crawl, {
+      queue,
+      mode: 'replay',
+      maxPages,
+      expectedPages: 0,
+      gate: null,
+      executor,
+    });
+    if (run.state === 'accepted') await prune(project, db, kept);
+    return run;
+  });
+}
+
+function replayable(last: RunRow | undefined, hasCopies: boolean): RunRow {
+  const refuse = (message: string) => new MayfetchError('NOTHING_TO_REPLAY', message);
+  if (!last) throw refuse('There is no run to replay yet. Start one with mayfetch run.');
+  if (isUnfinished(last))
+    throw refuse(
+      `Run ${last.id} is not finished. mayfetch run resumes it, and reads its pages again if the selectors have changed.`,
+    );
+  if (last.pruned_at !== null || !hasCopies)
+    throw refuse(`No page of run ${last.id} is kept. With keepPages on, the next mayfetch run keeps them.`);
+  return last;
+}
+
+function pagesOf({ project, db, kept, closeLater }: Session, queue: PageQueue, source: number): PageSource {
+  const job = jobOf(project);
+  const reader = new PageReader(job);
+  closeLater(() => reader.close());
+  const rulesOf = storedRules(project, kept);
+  const isAllowed = async (url: string) => (await rulesOf(url))?.isAllowed(url) ?? true;
+  const missing: Visit = { outcome: unread('failed', 'no-copy'), copy: null };
+  const copies = new KeepingSource({
+    job,
+    kept,
+    reader,
+    isAllowed,
+    run: source,
+    executor: { visit: async () => missing },
+  });
+  return {
+    async get({ key, url, type }) {
+      const rule = (await rulesOf(url))?.explain(url);
+      if (rule?.rule && !rule.allowed) {
+        await kept.drop(key);
+        return { outcome: unread('skipped', 'disallowed', ruleText(rule.rule)), copy: null };
+      }
+      const was = await db.read(() => pageIn(db, source, key, type));
+      // The source never got to it.
+      if (was?.state === 'queued') return { outcome: unread('skipped', 'no-copy'), copy: null };
+      if (
+        was?.cause &&
+        !NOT_THE_SITES.includes(was.cause) &&
+        (kindOf(was.cause) !== 'layout' || ['notice', 'leaves-scope'].includes(was.cause))
+      ) {
+        return { outcome: unread(was.state, was.cause, was.evidence, was.status), copy: null };
+      }
+      const all = await kept.copiesOf(
+        was?.cause === 'redirect' && was.evidence && URL.canParse(was.evidence) ? queue.keyOf(was.evidence) : key,
+      );
+      const same = all.find(({ digest }) => digest === was?.copy);
+      const copy = same ?? all[0];
+      if (!copy || !(await copies.mayUse(copy, url))) return missing;
+      return (
+        (await copies.read(copy, { ...copy.head, fetchedAt: (same && was?.fetchedAt) || copy.head.fetchedAt }, type)) ??
+        missing
+      );
+    },
+  };
+}
+
+/** A sitemap lists what it listed for the source. */
+function sitemapsOf(queue: PageQueue, source: number): SitemapReader {
+  const { db } = queue;
+  return async ({ id, type, passes, parent }) => {
+    for (let after: number | undefined = 0; after !== undefined; ) {
+      const from: number = after;
+      after = await db.write(() => {
+        const pages = sitemapPages(db, source, type, passes, from);
+        for (const { url, foundOn } of pages) queue.add({ url, type, passes, foundOn, kind: 'sitemap' }, parent);
+        return pages.at(-1)?.id;
+      });
+    }
+    await db.write(() => finishSitemap(db, id, sitemapProblems(db, source)));
+    return { objections: [], outage: null };
+  };
+}

@@ -1,0 +1,143 @@
+import type { Page } from 'playwright-core';
+import { MayfetchError } from '../../errors.js';
+import type { PageType } from '../../extract/graph.js';
+import { crawlerIdentity } from '../../gate/identity.js';
+import type { Gate } from '../../gate/types.js';
+import { onAbort, sleep, untilAborted } from '../../gate/waiting.js';
+import type { MayRedirect, PageCopy, PageJob, PageRequest } from '../../model/page.js';
+import { isWanted } from '../../project/scope.js';
+import { copyOf, type Loader } from '../types.js';
+import { AssetCache } from './assets.js';
+import { type Chromium, findChromium, launchChromium } from './chromium.js';
+import { addCookies } from './cookies.js';
+import { Traffic, type TrafficRules, Unrendered } from './traffic.js';
+import { visit } from './visit.js';
+
+const ATTEMPTS = 3;
+const MIN_HUNG_MS = 5000;
+/** Beacons and reports carry nothing to read, and an event stream never ends. */
+const NEVER_LOADED = ['ping', 'cspreport', 'eventsource', 'manifest'];
+const OPTIONAL = { images: 'image', fonts: 'font', media: 'media' } as const;
+
+/** Renders pages in Chromium, each in a fresh context, so that only its request's cookies pass from one to the next. */
+export class BrowserLoader implements Loader {
+  readonly #job: PageJob;
+  readonly #rules: TrafficRules;
+  readonly #executable: string;
+  #chromium: Promise<Chromium> | undefined;
+
+  /** @throws `NO_BROWSER` */
+  constructor(gate: Gate, job: PageJob) {
+    const { scope, browser, approvedHosts, encoding, request } = job;
+    const { load, refuseHosts } = browser;
+    const unwanted = Object.entries(OPTIONAL).flatMap(([name, type]) =>
+      load.some((asked) => asked === name) ? [] : type,
+    );
+    this.#job = job;
+    this.#rules = {
+      gate,
+      encoding,
+      ownHeaders: request?.headers ?? {},
+      isInScope: (url) => isWanted(scope, url),
+      approvalOf({ origin, host }) {
+        if (scope.origins.includes(origin)) return 'own';
+        if (refuseHosts.includes(host)) return 'refused';
+        return approvedHosts === undefined || approvedHosts.includes(host) ? 'approved' : 'unapproved';
+      },
+      assets: new AssetCache(),
+      skipped: new Set([...NEVER_LOADED, ...unwanted]),
+    };
+    this.#executable = findChromium(browser.executable);
+  }
+
+  async load(request: PageRequest, signal: AbortSignal, mayRedirect?: MayRedirect): Promise<PageCopy> {
+    for (let attempts = 0; ; ) {
+      this.#chromium ??= launchChromium(this.#executable);
+      const launched = this.#chromium;
+      const chromium = await launched;
+      try {
+        return await this.#render(chromium, request, mayRedirect, signal);
+      } catch (cause) {
+        signal.throwIfAborted();
+        if (cause instanceof Unrendered) return copyOf(cause.answer, request.cookies, false);
+        if (cause instanceof MayfetchError) throw cause;
+        // Another page brought this browser down, which is not held against this one.
+        if (this.#chromium !== launched) continue;
+        this.#chromium = undefined;
+        await chromium.close();
+        if (++attempts < ATTEMPTS) continue;
+        const why = (cause as Error).name === 'TimeoutError' ? 'it stopped answering' : (cause as Error).message;
+        const message = `The browser crashed or hung on it ${ATTEMPTS} times (${why.split('\n')[0]}).`;
+        throw new MayfetchError('RENDER_FAILED', message, { cause });
+      }
+    }
+  }
+
+  async close(): Promise<void> {
+    await (await this.#chromium?.catch(() => undefined))?.close();
+  }
+
+  async #render(
+    { browser }: Chromium,
+    request: PageRequest,
+    mayRedirect: MayRedirect | undefined,
+    outer: AbortSignal,
+  ): Promise<PageCopy> {
+    const { agent, browser: waits, types } = this.#job;
+    const type = types[request.type] as PageType;
+    const startedAt = performance.now();
+    const ending = new AbortController();
+    const { signal } = ending;
+    const stopListening = onAbort([outer], (reason) => ending.abort(reason));
+    const hungMs = Math.max(waits.timeoutMs, MIN_HUNG_MS);
+    const answered = <T>(work: Promise<T>, ms = hungMs): Promise<T> =>
+      untilAborted(work, signal, AbortSignal.timeout(ms));
+    const opening = browser.newContext({
+      userAgent: crawlerIdentity(agent.token, agent.contact).userAgent,
+      serviceWorkers: 'block',
+      acceptDownloads: false,
+    });
+
+    async function watch(page: Page): Promise<never> {
+      page.on('crash', () => ending.abort(new Error('its tab crashed')));
+      page.on('close', () => ending.abort(new Error('its tab closed')));
+      for (;;) {
+        await sleep(1000, [signal]);
+        // Any answer will do, even an error: only silence is a hang.
+        await answered(page.evaluate('0').catch(() => {}));
+      }
+    }
+
+    try {
+      const context = await answered(opening, hungMs * 3);
+      const page = await answered(context.newPage(), hungMs * 3);
+      await answered(addCookies(context, request.cookies));
+      const traffic = new Traffic(this.#rules, page, ending);
+      const views = await Promise.race([visit(request, mayRedirect, page, traffic, type, waits, signal), watch(page)]);
+      signal.throwIfAborted();
+      const { document, cost } = traffic;
+      const cookies = (await answered(context.cookies())).map(
+        ({ name, value, domain, path, expires, secure, httpOnly }) => ({
+          name,
+          value,
+          domain,
+          path,
+          expires,
+          secure,
+          httpOnly,
+        }),
+      );
+      const ms = Math.round(performance.now() - startedAt);
+      const whole = { ...cost, ms, isCutShort: cost.isCutShort || views.isCutShort };
+      return { ...copyOf(document, cookies, cookies.length > 0), views: views.states, cost: whole };
+    } catch (error) {
+      signal.throwIfAborted();
+      throw error;
+    } finally {
+      stopListening();
+      ending.abort();
+      // Not awaited: a hung browser would never answer, and is about to be replaced.
+      opening.then((context) => context.close()).catch(() => {});
+    }
+  }
+}

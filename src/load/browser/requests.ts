@@ -1,0 +1,99 @@
+import type { BrowserContext } from 'playwright-core';
+import { MayfetchError } from '../../errors.js';
+import type { Outgoing } from '../../gate/page-request.js';
+import { Refusal } from '../../gate/refusal.js';
+import type { Gate, WholeResponse } from '../../gate/types.js';
+import type { Headers, MayRedirect } from '../../model/page.js';
+import { cookiesSetBy } from '../cookies.js';
+import { follow, type Route } from '../follow.js';
+import { MAX_PAGE_BYTES, type Resource } from '../types.js';
+import type { AssetCache } from './assets.js';
+import { addCookies, cookieHeader } from './cookies.js';
+
+/** What every page of one loader shares. */
+export interface RequestRules {
+  readonly gate: Gate;
+  readonly assets: AssetCache;
+  /** The project's headers, for the scope's origins. */
+  readonly ownHeaders: Headers;
+  isInScope(url: URL): boolean;
+  approvalOf(url: URL): 'own' | 'approved' | 'unapproved' | 'refused';
+}
+
+export const MAX_REQUESTS = 500;
+
+/** Sends one page's requests through the gate, and counts them. */
+export class Requests {
+  sent = 0;
+  /** Those that the owner has not refused. */
+  readonly otherHosts = new Set<string>();
+  readonly #rules: RequestRules;
+  readonly #context: BrowserContext;
+  readonly #signal: AbortSignal;
+
+  constructor(rules: RequestRules, context: BrowserContext, signal: AbortSignal) {
+    this.#rules = rules;
+    this.#context = context;
+    this.#signal = signal;
+  }
+
+  page(first: Outgoing, foundOn: string | undefined, mayRedirect?: MayRedirect): Promise<Resource> {
+    return this.#follow(first, foundOn, {
+      mayFollow: (url) => this.#rules.isInScope(url) && (mayRedirect?.(url.href) ?? true),
+    });
+  }
+
+  part(first: Outgoing, foundOn: string): Promise<Resource> {
+    return this.#follow(first, foundOn, {});
+  }
+
+  /** A script or a style. A kept copy is used only while the rules still allow it. */
+  async asset(first: Outgoing, foundOn: string): Promise<Resource> {
+    const { gate, assets } = this.#rules;
+    this.#admit(first.url);
+    const { allowed } = await gate.check(first.url, { foundOn, signal: this.#signal });
+    const load = () => this.part(first, foundOn);
+    return allowed ? assets.get(first.url.href, load) : load();
+  }
+
+  /** Redirects are followed here, since the browser's next hop would not come back. */
+  async #follow(first: Outgoing, foundOn: string | undefined, route: Pick<Route, 'mayFollow'>): Promise<Resource> {
+    const keep = async (url: URL, lines: readonly string[]) =>
+      addCookies(this.#context, await cookiesSetBy(url, lines));
+    const resource = await follow(first, {
+      ...route,
+      send: (hop) => this.#send(hop, foundOn),
+      passCookies: (from, lines, to) => keep(from, lines).then(() => cookieHeader(this.#context, to)),
+    });
+    if (resource.url === first.url.href) return resource;
+    // The browser would take the last hop's cookies for the first hop's.
+    await keep(new URL(resource.url), resource.setCookies);
+    return { ...resource, setCookies: [] };
+  }
+
+  async #send({ url, headers, ...init }: Outgoing, foundOn: string | undefined): Promise<WholeResponse> {
+    const { gate, ownHeaders, approvalOf } = this.#rules;
+    this.#admit(url);
+    if (this.sent >= MAX_REQUESTS)
+      throw new MayfetchError('TOO_MANY_REQUESTS', `A page may make ${MAX_REQUESTS} requests.`);
+    this.sent++;
+    const limits = { signal: this.#signal, foundOn, maxBodyBytes: MAX_PAGE_BYTES };
+    const all = approvalOf(url) === 'own' ? { ...headers, ...ownHeaders } : headers;
+    return gate.read(url, { ...init, ...limits, headers: all }).catch((error) => {
+      if (error instanceof Refusal) this.sent--;
+      throw error;
+    });
+  }
+
+  /** The error has the URL, which after a redirect is not the one that the browser asked for. */
+  #admit(url: URL): void {
+    const approval = this.#rules.approvalOf(url);
+    if (approval === 'approved' || approval === 'unapproved') this.otherHosts.add(url.host);
+    if (approval === 'own' || approval === 'approved') return;
+    const error =
+      approval === 'refused'
+        ? new MayfetchError('REFUSED_HOST', 'its host is under browser.refuseHosts')
+        : new MayfetchError('UNAPPROVED_HOST', `${url.host} is not an approved host.`);
+    throw Object.assign(error, { url: url.href });
+  }
+}

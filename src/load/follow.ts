@@ -1,0 +1,32 @@
+import { MayfetchError, quote } from '../errors.js';
+import { locationOf, MAX_REDIRECTS, redirectTarget } from '../gate/hop.js';
+import { afterRedirect, type Outgoing } from '../gate/page-request.js';
+import type { WholeResponse } from '../gate/types.js';
+import { refreshTarget } from './refresh.js';
+import type { Resource } from './types.js';
+
+export interface Route {
+  send(hop: Outgoing): Promise<WholeResponse>;
+  /** Takes the cookies that a hop set, and gives the Cookie header for the next. */
+  passCookies(from: URL, lines: readonly string[], to: URL): Promise<{ cookie?: string }>;
+  /** Given for a page, which keeps to the scope and may also redirect by a prompt refresh. */
+  mayFollow?(url: URL): boolean | Promise<boolean>;
+}
+
+/** The one redirect loop above the gate. A hop that may not be followed is never requested. */
+export async function follow(first: Outgoing, { send, passCookies, mayFollow }: Route): Promise<Resource> {
+  for (let hop = first, hops = 0; hops <= MAX_REDIRECTS; hops++) {
+    const { url } = hop;
+    const response = await send(hop);
+    const location = locationOf(response);
+    const next = location ? redirectTarget(location, url) : mayFollow ? await refreshTarget(response, url) : null;
+    if (!next || (mayFollow && !(await mayFollow(next))))
+      return { ...response, url: url.href, leadsTo: next?.href ?? null };
+    const {
+      headers: { cookie: _, ...headers },
+      ...rest
+    } = afterRedirect(hop, location ? response.status : 303, next);
+    hop = { ...rest, headers: { ...headers, ...(await passCookies(url, response.setCookies, next)) } };
+  }
+  throw new MayfetchError('BAD_REDIRECT', `${quote(first.url.href)} redirects more than ${MAX_REDIRECTS} times.`);
+}

@@ -1,0 +1,50 @@
+import { createHash } from 'node:crypto';
+import { brotliCompressSync, brotliDecompressSync, constants } from 'node:zlib';
+import { withoutLogins } from '../logins.js';
+import type { PackedCopy, PageCopy, PageHead } from '../model/page.js';
+
+/** The headers that can change what is read from a body. */
+const READ_HEADERS = ['content-type', 'content-language', 'x-robots-tag', 'link'];
+const FASTEST = { params: { [constants.BROTLI_PARAM_QUALITY]: 1 } };
+const NEWLINE = 10;
+
+export const headOf = ({ body: _, views: __, ...head }: PageCopy): PageHead => head;
+
+export const readsAlike = (a: PageHead, b: PageHead): boolean =>
+  READ_HEADERS.every((name) => a.headers[name] === b.headers[name]);
+
+export function digestOf({ url, status, headers, body, views = [] }: PageCopy): string {
+  const digest = createHash('sha1').update(
+    JSON.stringify([url, status, READ_HEADERS.map((name) => headers[name]), views]),
+  );
+  return digest.update(body).digest('base64url');
+}
+
+function cleaned(part: Uint8Array): Buffer {
+  const bytes = Buffer.from(part.buffer, part.byteOffset, part.length);
+  if (!bytes.includes('@')) return bytes;
+  const text = withoutLogins(bytes.toString('latin1'));
+  return text.length === bytes.length ? bytes : Buffer.from(text, 'latin1');
+}
+
+/** Brotli, over a line of JSON with the lengths of the parts, then the body, then any views. No password in a URL is kept. */
+export function pack(copy: PageCopy, digest = digestOf(copy)): PackedCopy {
+  const parts = [copy.body, ...(copy.views ?? []).map((view) => Buffer.from(view))].map(cleaned);
+  const lengths = Buffer.from(`${JSON.stringify(parts.map(({ length }) => length))}\n`);
+  // A copy of its own, since zlib's result is a slice of a far larger buffer.
+  return {
+    head: headOf(copy),
+    digest,
+    packed: new Uint8Array(brotliCompressSync(Buffer.concat([lengths, ...parts]), FASTEST)),
+  };
+}
+
+export function unpack({ head, packed }: PackedCopy): PageCopy {
+  const bytes = brotliDecompressSync(packed);
+  let end = bytes.indexOf(NEWLINE) + 1;
+  const [body, ...views] = (JSON.parse(bytes.toString('latin1', 0, end)) as number[]).map((length) => {
+    end += length;
+    return bytes.subarray(end - length, end);
+  });
+  return { ...head, body: body as Buffer, ...(views.length > 0 && { views: views.map(String) }) };
+}

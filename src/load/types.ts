@@ -1,0 +1,27 @@
+import type { Cookie, Headers, MayRedirect, PageCopy, PageRequest } from '../model/page.js';
+
+/** An answer as a site sent it, after any redirects. */
+export interface Resource {
+  readonly url: string;
+  readonly status: number;
+  readonly headers: Headers;
+  readonly setCookies: readonly string[];
+  readonly body: Uint8Array;
+  readonly latencyMs: number;
+  /** Where it redirects, if that was not followed. */
+  readonly leadsTo: string | null;
+}
+
+/** Gets pages, with every request through the gate. It rejects as the gate does. */
+export interface Loader {
+  load(request: PageRequest, signal: AbortSignal, mayRedirect?: MayRedirect): Promise<PageCopy>;
+  close(): Promise<void>;
+}
+
+export const ACCEPT = { accept: 'text/html, application/xhtml+xml, */*;q=0.5' };
+export const MAX_PAGE_BYTES = 16 * 2 ** 20;
+
+export function copyOf(resource: Resource, cookies: readonly Cookie[], setsCookies: boolean): PageCopy {
+  const { url, status, headers, body, latencyMs, leadsTo } = resource;
+  return { url, status, headers, body, latencyMs, leadsTo, fetchedAt: Date.now(), cookies, setsCookies };
+}

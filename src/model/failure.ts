@@ -1,0 +1,44 @@
+import { MayfetchError } from '../errors.js';
+import { Refusal } from '../gate/refusal.js';
+import { type PageOutcome, unread } from './page.js';
+
+/** With these no other page would fare better. */
+const FATAL = [
+  'STORE_UNAVAILABLE',
+  'STORE_DAMAGED',
+  'STORE_TOO_NEW',
+  'BAD_STORE',
+  'GATE_CLOSED',
+  'NO_BROWSER',
+  'BAD_PROXY',
+];
+
+export const isFatal = (error: unknown): boolean => !(error instanceof MayfetchError) || FATAL.includes(error.code);
+
+/** What an error in loading or reading `url` means for that page. One that ends the whole job is thrown on. */
+export function outcomeOfError(url: string, error: unknown): PageOutcome {
+  if (isFatal(error)) throw error;
+  const { code, message } = error as MayfetchError;
+  if (!(error instanceof Refusal)) {
+    return unread('failed', code === 'FETCH_FAILED' || code === 'TIMEOUT' ? 'no-answer' : 'error', message);
+  }
+  const retryAt = error.retryAt?.getTime();
+  switch (error.code) {
+    case 'DISALLOWED': {
+      const rule = error.explanation?.rule;
+      const via = error.url === url ? '' : `It redirects to ${error.url}. `;
+      return unread('skipped', 'disallowed', rule ? via + ruleText(rule) : message);
+    }
+    case 'PRIVATE_ADDRESS':
+      return unread('skipped', 'private-address', message);
+    case 'ACCESS_REVIEW':
+      return unread('queued', 'robots-refused', message);
+    case 'PAUSED':
+      return { ...unread('queued', 'host-paused', message), retryAt };
+    case 'ROBOTS_UNREACHABLE':
+      return { ...unread('queued', 'robots-unreachable', message), retryAt };
+  }
+}
+
+export const ruleText = ({ line, text }: { readonly line: number; readonly text: string }): string =>
+  `robots.txt line ${line}: ${text}`;

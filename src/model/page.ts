@@ -1,0 +1,187 @@
+import type { Extraction, Graph, LinkKind, Row, SitemapSource } from '../extract/graph.js';
+import type { Project } from '../project/types.js';
+import type { Cause } from './causes.js';
+import type { PageState } from './run.js';
+
+/** All of a project that loading and reading its pages take. It is plain JSON. */
+export interface PageJob extends Pick<Project, 'agent' | 'scope' | 'driver' | 'browser' | 'encoding' | 'request'> {
+  readonly types: Graph['pages'];
+  /** The hosts outside the scope that a browser may ask. A pilot, which is there to find them, sets no limit. */
+  readonly approvedHosts?: readonly string[];
+  /** Looks past each selector's first match, to say how many there are. */
+  readonly countsAll?: boolean;
+}
+
+export function jobOf({ agent, scope, driver, browser, encoding, request, graph }: Project): PageJob {
+  return {
+    agent,
+    scope,
+    driver,
+    browser,
+    types: graph.pages,
+    ...(encoding && { encoding }),
+    ...(request && { request }),
+  };
+}
+
+/** A page that a pilot or run knows of. It is one page for each key and type. */
+export interface QueuedPage {
+  readonly id: number;
+  /** Its identity: see identity.ts. */
+  readonly key: string;
+  /** As it was written, which is how it is checked and requested. */
+  readonly url: string;
+  readonly host: string;
+  readonly type: string;
+  /** The page or sitemap that first led here. Null for a start. */
+  readonly foundOn: string | null;
+  /** The first page of its list, and how many pagination links lie between. */
+  readonly list: number;
+  readonly depth: number;
+  /** What its first parent passed on, and the cookies that that parent ended with. */
+  readonly inherited: Row;
+  readonly cookies: readonly Cookie[];
+  /** How often it has been put back in the queue. */
+  readonly tries: number;
+  /** It was wrong before, so no kept copy may stand in for it. */
+  readonly isSuspect: boolean;
+}
+
+/** In the shape that a browser takes. A domain with a leading dot covers its subdomains; `expires` is seconds, or -1. */
+export interface Cookie {
+  readonly name: string;
+  readonly value: string;
+  readonly domain: string;
+  readonly path: string;
+  readonly expires: number;
+  readonly secure: boolean;
+  readonly httpOnly: boolean;
+}
+
+/** What a loader is asked for. It is plain JSON. */
+export interface PageRequest {
+  readonly url: string;
+  readonly type: string;
+  readonly cookies: readonly Cookie[];
+  /** Where the site, not the owner, gave the URL. */
+  readonly foundOn?: string | undefined;
+  /** One request, with no resend. */
+  readonly once?: boolean;
+  /** The kept copy. The hop with its key is conditional, and a page with its digest is not read again. */
+  readonly kept?: { readonly key: string; readonly digest: string; readonly conditions: Headers } | undefined;
+}
+
+/** Names are in lower case. Set-Cookie is never among them. */
+export type Headers = Readonly<Record<string, string>>;
+
+/** All of a loaded page but its body. It is plain JSON. */
+export interface PageHead {
+  /** After any redirects. */
+  readonly url: string;
+  readonly status: number;
+  readonly headers: Headers;
+  readonly fetchedAt: number;
+  readonly latencyMs: number;
+  /** Those that it ended with, and whether the site set any on the way. */
+  readonly cookies: readonly Cookie[];
+  readonly setsCookies: boolean;
+  /** Where it redirects, if that was not followed. */
+  readonly leadsTo: string | null;
+  /** Where a browser rendered it. */
+  readonly cost?: PageCost;
+}
+
+export interface PageContent {
+  /** As the site sent it. */
+  readonly body: Uint8Array;
+  /** Where a browser rendered it, the states to read: more than one after clicking through pages. */
+  readonly views?: readonly string[];
+}
+
+export interface PageCopy extends PageHead, PageContent {}
+
+/** A copy as it is kept, and as it travels between threads and machines. */
+export interface PackedCopy {
+  readonly head: PageHead;
+  readonly packed: Uint8Array;
+  /** Of all that reading it depends on. */
+  readonly digest: string;
+}
+
+/** What rendering one page took. */
+export interface PageCost {
+  readonly requests: number;
+  readonly ms: number;
+  /** An interaction reached its `max` or a request that may not be sent, so the page may hold more than was read. */
+  readonly isCutShort: boolean;
+  /** The hosts outside the scope that it asked for. */
+  readonly otherHosts: readonly string[];
+  /** Its scripts, data and frames that did not come. */
+  readonly refused: readonly {
+    readonly url: string;
+    readonly type: string;
+    readonly code: string;
+    readonly reason: string;
+  }[];
+}
+
+export interface Link {
+  readonly url: string;
+  readonly type: string;
+  readonly kind: LinkKind;
+  readonly passes: Row;
+}
+
+export interface SitemapLink {
+  readonly sitemap: SitemapSource;
+  readonly type: string;
+  readonly passes: Row;
+}
+
+/** What the selectors gave. The rows are the page's own, without what it inherits. */
+export interface Reading extends Pick<Extraction, 'fill' | 'flags' | 'directives' | 'matches'> {
+  readonly rows: readonly Row[];
+  readonly links: readonly Link[];
+  readonly sitemaps: readonly SitemapLink[];
+  /** Of its rows and items, apart from its URL and time. Null where it has none. */
+  readonly digest: string | null;
+  /** For a rendered page: whether the server's own HTML gave the same. */
+  readonly fastWouldDo?: boolean;
+}
+
+/** What came of one page. It is plain JSON. */
+export interface PageOutcome {
+  readonly state: PageState;
+  /** Null for a right page. A `done` page with a cause was read, but not whole. */
+  readonly cause: Cause | null;
+  /** The rule, marker, URL or message behind the cause. It is only ever shown. */
+  readonly evidence: string | null;
+  readonly status: number | null;
+  readonly reading: Reading | null;
+  /** When a host that asked for a wait may be asked again. */
+  readonly retryAt?: number | undefined;
+}
+
+/** A page's outcome, with the copy that it was read from. */
+export interface Visit {
+  readonly outcome: PageOutcome;
+  readonly copy: PackedCopy | null;
+}
+
+/** The site has said, or its page has shown, that the kept copy is still right. */
+export interface Unchanged {
+  readonly unchanged: PageHead;
+}
+
+/** Asked before a page's redirect is followed. False where the run has that page already. */
+export type MayRedirect = (url: string) => Promise<boolean>;
+
+export const unread = (
+  state: PageState,
+  cause: Cause,
+  evidence: string | null = null,
+  status: number | null = null,
+): PageOutcome => ({ state, cause, evidence, status, reading: null });
+
+export const isRight = ({ state, cause }: PageOutcome): boolean =>
+  cause === null && (state === 'done' || state === 'empty');

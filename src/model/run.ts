@@ -1,0 +1,130 @@
+export type RunKind = 'pilot' | 'run';
+
+/** `paused` and `interrupted` runs resume. A pilot ends `passed`, `failed` or `paused`; a run `accepted` or `rejected`. */
+export type RunState =
+  'running' | 'paused' | 'interrupted' | 'abandoned' | 'passed' | 'failed' | 'accepted' | 'rejected';
+
+/**
+ * `empty` has the declared empty marker. `blank` has no data and no such marker. `skipped` was never requested.
+ * `duplicate` redirects to a page that the run has already, or repeats an earlier page of its list.
+ */
+export type PageState = 'queued' | 'done' | 'empty' | 'blank' | 'failed' | 'skipped' | 'duplicate';
+
+export interface Pause {
+  readonly condition:
+    | 'challenge'
+    | 'login'
+    | 'shell'
+    | 'forbidden'
+    | 'bad-pages'
+    | 'field-fill'
+    | 'emptied'
+    | 'throttled'
+    | 'server-errors'
+    | 'latency'
+    | 'robots-changed'
+    | 'needs-review'
+    | 'site-unavailable';
+  /** The cause, then the next step. */
+  readonly message: string;
+  readonly url: string | null;
+  /** The offending page, on disk. */
+  readonly savedPage: string | null;
+}
+
+export interface FieldFill {
+  readonly page: string;
+  readonly field: string;
+  readonly required: boolean;
+  readonly filled: number;
+  readonly total: number;
+}
+
+export interface RunTotals {
+  readonly pages: Readonly<Record<PageState, number>>;
+  readonly records: number;
+  readonly quarantined: number;
+  readonly fill: readonly FieldFill[];
+  /** Values left null rather than misread, with one example for each field. */
+  readonly flags: readonly {
+    readonly field: string;
+    readonly text: string;
+    readonly problem: string;
+    readonly url: string;
+    readonly count: number;
+  }[];
+  readonly medianLatencyMs: number | null;
+  /** Records of earlier runs whose pages this one did not get to see. They do not count as removed. */
+  readonly unseen?: number;
+}
+
+export interface RunSummary {
+  /** Pilots and runs are numbered together, from 1. */
+  readonly id: number;
+  readonly kind: RunKind;
+  readonly state: RunState;
+  /** ISO 8601. */
+  readonly startedAt: string;
+  readonly endedAt: string | null;
+  /** When `retention` removed its records, pages and requests. */
+  readonly prunedAt: string | null;
+  /** Why it ended or stopped, as sentences. */
+  readonly reasons: readonly string[];
+  readonly reviewId: number;
+  readonly columns: readonly string[];
+  readonly totals: RunTotals;
+  /** For a replay, the run whose place it takes. */
+  readonly replayOf?: number;
+}
+
+export const requestedPages = ({ done, empty, blank, failed, duplicate }: RunTotals['pages']): number =>
+  done + empty + blank + failed + duplicate;
+
+export const isUnfinished = ({ kind, state }: Pick<RunSummary, 'kind' | 'state'>): boolean =>
+  kind === 'run' && (state === 'running' || state === 'paused' || state === 'interrupted');
+
+/** Trouble that may be over by tomorrow. Every other pause waits for a person. */
+export const isPassing = (condition: Pause['condition']): boolean =>
+  ['server-errors', 'site-unavailable', 'throttled', 'latency'].includes(condition);
+
+/** The site said no, and is not asked again until a person acts. */
+export const isObjection = (condition: Pause['condition']): boolean =>
+  ['challenge', 'login', 'forbidden', 'needs-review'].includes(condition);
+
+/** A host that a run went on without. */
+export interface HeldHost extends Pick<Pause, 'condition' | 'message' | 'url'> {
+  readonly host: string;
+}
+
+export interface LoggedRequest {
+  readonly at: number;
+  readonly url: string;
+  readonly host: string;
+  readonly kind: 'page' | 'robots';
+  readonly status: number | null;
+  readonly latencyMs: number;
+  readonly intervalMs: number;
+}
+
+/** One line of a run's journal. */
+export type RunEvent =
+  | { readonly type: 'started' | 'resumed'; readonly review: number }
+  /** A review that kept the run from resuming. */
+  | { readonly type: 'not-cleared'; readonly review: number }
+  | { readonly type: 'selectors-changed' }
+  /** The new file is in the review log, under its hash. */
+  | { readonly type: 'robots-changed'; readonly origin: string; readonly sha256: string }
+  /** Pages were wrong, and one that had been good was asked for again. */
+  | {
+      readonly type: 'checked';
+      readonly host: string;
+      readonly condition: Pause['condition'];
+      readonly isGood: boolean;
+    }
+  | { readonly type: 'host-held'; readonly host: string; readonly condition: Pause['condition'] }
+  | { readonly type: 'host-released'; readonly host: string }
+  | ({ readonly type: 'host-stopped' } & HeldHost)
+  | { readonly type: 'paused'; readonly pause: Pause }
+  | { readonly type: 'ended'; readonly state: RunState };
+
+export type JournalEntry = RunEvent & { readonly at: number };
