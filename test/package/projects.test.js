@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { describeWithManual, MANUAL, startManual } from '../sites/manual.js';
 import { describeWithNext, PRODUCTS, startNext } from '../sites/next.js';
+import { describeWithWordPress, POSTS, startWordPress } from '../sites/wordpress.js';
 import { runCli } from '../support/cli.js';
 import { tempFolder } from '../support/files.js';
 import { ROOT } from './node.js';
@@ -33,6 +34,27 @@ function example(name, site) {
   };
 }
 
+describeWithWordPress('WordPress', () => {
+  let blog;
+  beforeAll(async () => {
+    blog = await startWordPress();
+  });
+  const expected = (more) =>
+    POSTS.map((post) => ({ title: post.title, url: blog.url(post.path), body: post.text, ...more(post) }));
+
+  test('its REST API gives every post', async () => {
+    expect(await example('wordpress-api', blog)()).toEqual(
+      expected(({ date }) => ({ id: expect.any(Number), published: date })),
+    );
+  });
+
+  test('its feed gives every post', async () => {
+    expect(await example('wordpress-feed', blog)()).toEqual(
+      expected(({ date, category }) => ({ published: `${date}+00:00`, categories: [category] })),
+    );
+  });
+});
+
 describeWithNext('a Next.js shop', () => {
   let shop;
   beforeAll(async () => {
@@ -43,6 +65,28 @@ describeWithNext('a Next.js shop', () => {
     expect(await example('nextjs', shop)()).toEqual(
       PRODUCTS.flatMap(({ name, variants }) => variants.map((variant) => ({ name, ...variant }))),
     );
+  });
+
+  test("a list's columns stand beside each page's values", async () => {
+    expect(await example('url-list', shop)()).toEqual([
+      { our_sku: '007', our_price: '25.00', name: 'Oak chair 1', price: 26.5 },
+      { our_sku: '012', our_price: '35.00', name: 'Café table 2', price: 33.5 },
+      { our_sku: '130', our_price: '99.00', name: 'Shelf, 24" <wide> 13', price: 110.5 },
+    ]);
+  });
+
+  test('a price watch lists only what moved overnight', async () => {
+    const night = example('price-watch', shop);
+    expect((await night()).map(({ name, price }) => [name, price])).toEqual(
+      PRODUCTS.map(({ name, price }) => [name, price]),
+    );
+    shop.setProducts(PRODUCTS.with(20, { ...PRODUCTS[20], price: 99 }).slice(1));
+    const changes = await night('--changes');
+    shop.setProducts(PRODUCTS);
+    expect(changes).toMatchObject([
+      { change: 'changed', record: { url: shop.url('/product/item-21'), price: 99 } },
+      { change: 'removed', record: { url: shop.url('/product/item-1') } },
+    ]);
   });
 });
 
