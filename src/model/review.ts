@@ -57,8 +57,15 @@ export interface Obstacle {
 
 export type OriginRules = ReadOrigin | UnreadOrigin;
 
+/** How many URLs the project's lists have on an origin. */
+export interface Listed {
+  readonly urls: number;
+  readonly disallowed: number;
+}
+
 export interface UnreadOrigin {
   readonly origin: string;
+  readonly listed?: Listed;
   readonly file: null;
   readonly code: string;
   readonly problem: string;
@@ -66,6 +73,7 @@ export interface UnreadOrigin {
 
 export interface ReadOrigin {
   readonly origin: string;
+  readonly listed?: Listed;
   /** The bytes are kept under `sha256`: see `robotsFileOf`. */
   readonly file: {
     readonly url: string;
@@ -77,7 +85,7 @@ export interface ReadOrigin {
   readonly groupKind: GroupKind;
   /** The first line of each group that applies. */
   readonly groupLines: readonly number[];
-  /** For the start URLs, the sitemaps that the project names and its sample URLs. */
+  /** For the start URLs, the sitemaps that the project names and its sample URLs. Of a list, for the first disallowed. */
   readonly decisions: readonly { readonly url: string; readonly allowed: boolean; readonly reason: string }[];
   readonly patterns: readonly {
     readonly pattern: string;
@@ -104,7 +112,9 @@ export interface Load {
     readonly setBy: 'project' | 'robots.txt';
     readonly openMinutes: number;
   }[];
-  /** For `scope.maxPages` pages on the slowest origin, closed hours included. */
+  /** How many pages a run has, where lists give them all. */
+  readonly pages?: number;
+  /** For the slowest origin, closed hours included. It is taken to have `scope.maxPages`, unless lists say otherwise. */
   readonly durationMs: number;
   /** Null for a one-off job. The gap is null where the schedule comes round fewer than twice. */
   readonly schedule: { readonly cron: string; readonly timezone: string; readonly shortestGapMs: number | null } | null;

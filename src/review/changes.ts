@@ -6,7 +6,9 @@ import type { SiteRules } from '../gate/types.js';
 import type { Load, Obstacle, Review } from '../model/review.js';
 import type { Project } from '../project/types.js';
 import { parseRobots } from '../robots/parse.js';
+import type { AgentRules } from '../robots/types.js';
 import { disallowing } from './crawling-rules.js';
+import { hasOnlyListedPages } from './lists.js';
 
 const MAX_CHANGES_NAMED = 5;
 
@@ -24,7 +26,9 @@ export async function robotsChange(project: Project, review: Review, site: SiteR
   const sha256 = reviewedHash(review, origin);
   if (sha256 === undefined || sha256 === site.version.sha256) return null;
   const bytes = await robotsFileOf(project, sha256);
-  const diff = bytes && diffWithin(parseRobots(bytes), site.robots, project.agent.token, project.scope.paths);
+  const before = bytes && parseRobots(bytes);
+  if (before && sparesLists(project, before.forAgent(project.agent.token), site)) return null;
+  const diff = before && diffWithin(before, site.robots, project.agent.token, project.scope.paths);
   const blocked = diff?.changes.filter(({ wasAllowed }) => wasAllowed) ?? [];
   const subject = `${origin}/robots.txt has changed since review ${review.id}`;
   if (blocked[0]) {
@@ -35,6 +39,12 @@ export async function robotsChange(project: Project, review: Review, site: SiteR
   if (diff?.complete) return null;
   const message = `${subject}, and what that does to the scope could not be worked out exactly.`;
   return { condition: 'robots-changed', message, url: `${origin}/robots.txt` };
+}
+
+/** Where lists give every page, a new rule matters only if it covers one of them. */
+function sparesLists({ graph }: Project, before: AgentRules, { origin, rules }: SiteRules): boolean {
+  const isLost = (url: string) => url.startsWith(`${origin}/`) && !rules.isAllowed(url) && before.isAllowed(url);
+  return hasOnlyListedPages(graph) && !graph.starts.some((start) => 'url' in start && isLost(start.url));
 }
 
 function changeText(origin: string, { path, before, after }: VerdictChange): string {
@@ -62,7 +72,9 @@ function* widenings({ scope, agent }: Project, last: Review): Iterable<string> {
     ...scope.origins.filter((origin) => !last.scope.origins.includes(origin)),
     ...scope.paths.filter((pattern) => !isCovered(pattern)),
   ];
-  if (added.length > 0) yield `The scope is wider than in review ${last.id}: it now has ${added.join(', ')}.`;
+  const named = added.slice(0, MAX_CHANGES_NAMED).join(', ');
+  const more = added.length > MAX_CHANGES_NAMED ? ` and ${added.length - MAX_CHANGES_NAMED} more` : '';
+  if (added.length > 0) yield `The scope is wider than in review ${last.id}: it now has ${named}${more}.`;
   const freed = last.scope.exclude?.filter((pattern) => !scope.exclude?.includes(pattern)) ?? [];
   if (freed.length > 0)
     yield `The scope is wider than in review ${last.id}: it no longer excludes ${freed.join(', ')}.`;

@@ -6,6 +6,7 @@ import type { Project } from '../project/types.js';
 import { intendedPattern } from '../robots/near-miss.js';
 import { parseRobots } from '../robots/parse.js';
 import type { AgentRules } from '../robots/types.js';
+import type { Lists } from './lists.js';
 import { isRead, type Site } from './sites.js';
 
 const MAX_NEAR_MISSES_TRIED = 100;
@@ -18,34 +19,17 @@ export const disallowing = (patterns: readonly string[]): AgentRules =>
 const startUrls = ({ graph }: Project): string[] =>
   graph.starts.flatMap((start) => (start.listed ? [] : 'url' in start ? start.url : start.sitemap.urls));
 
-/** A list of URLs may be long, so a review shows only a few of each origin's: the disallowed ones first. */
-function listedSamples({ graph }: Project, sites: readonly SiteRules[]): Map<string, string[]> {
-  const samples = new Map(
-    sites.map(({ origin, rules }) => [origin, { rules, allowed: [] as string[], disallowed: [] as string[] }]),
-  );
-  for (const start of graph.starts) {
-    const sample = start.listed && 'url' in start && samples.get(new URL(start.url).origin);
-    if (!sample || sample.disallowed.length === LISTED_SHOWN) continue;
-    const urls = sample.rules.isAllowed(start.url) ? sample.allowed : sample.disallowed;
-    if (urls.length < LISTED_SHOWN) urls.push(start.url);
-  }
-  return new Map(
-    [...samples].map(([origin, { allowed, disallowed }]) => [
-      origin,
-      [...disallowed, ...allowed].slice(0, LISTED_SHOWN),
-    ]),
-  );
-}
-
 export function crawlingRules(
   project: Project,
   sites: readonly Site[],
+  lists: Lists,
 ): { origins: OriginRules[]; skipped: Overlap[] } {
   const named = [...new Set([...startUrls(project), ...project.pilot.urls.map(({ url }) => url)])];
-  const listed = listedSamples(project, sites.filter(isRead));
   const skipped = new Map<string, Overlap>();
   const origins = sites.map((site): OriginRules => {
-    if (!isRead(site)) return { origin: site.origin, file: null, code: site.code, problem: site.problem };
+    const { urls = 0, disallowed = [] } = lists.get(site.origin) ?? {};
+    const listed = urls > 0 && { listed: { urls, disallowed: disallowed.length } };
+    if (!isRead(site)) return { origin: site.origin, ...listed, file: null, code: site.code, problem: site.problem };
     const { origin, rules, version, notes } = site;
     const patterns = project.scope.paths.map((pattern): ReadOrigin['patterns'][number] => {
       const { blocked, anyAllowed, complete } = scopeOverlap(rules, pattern);
@@ -55,13 +39,14 @@ export function crawlingRules(
     });
     const decisions = named
       .filter((url) => new URL(url).origin === origin)
-      .concat(listed.get(origin) ?? [])
+      .concat(disallowed.slice(0, LISTED_SHOWN))
       .map((url) => {
         const { allowed, reason } = rules.explain(url);
         return { url, allowed, reason };
       });
     return {
       origin,
+      ...listed,
       file: { ...version, retrievedAt: version.retrievedAt.toISOString() },
       notes,
       groupKind: rules.groupKind,

@@ -4,6 +4,7 @@ import type { SiteRules } from '../gate/types.js';
 import type { Concern, Load } from '../model/review.js';
 import type { Project } from '../project/types.js';
 import type { Preferences } from '../robots/types.js';
+import { hasOnlyListedPages, type Lists } from './lists.js';
 
 const MINUTE_MS = 60_000;
 const DAY_MINUTES = 1440;
@@ -24,7 +25,16 @@ async function shortestGapOf(cron: string): Promise<number | null> {
   return gaps.length > 0 ? Math.min(...gaps) : null;
 }
 
-export async function loadOf({ rate, scope, schedule }: Project, sites: readonly SiteRules[]): Promise<Load> {
+export async function loadOf(
+  { rate, scope, schedule, graph }: Project,
+  sites: readonly SiteRules[],
+  lists: Lists,
+): Promise<Load> {
+  const isListed = hasOnlyListedPages(graph);
+  const pagesOn = (origin: string): number => {
+    const { urls = 0, disallowed = [] } = lists.get(origin) ?? {};
+    return isListed ? Math.min(scope.maxPages, urls - disallowed.length) : scope.maxPages;
+  };
   const origins = sites.map(({ origin, rules: { preferences } }): Load['origins'][number] => {
     const stated = preferences.intervalMs ?? 0;
     return {
@@ -34,26 +44,30 @@ export async function loadOf({ rate, scope, schedule }: Project, sites: readonly
       openMinutes: openMinutesOf(preferences.visitTimes),
     };
   });
-  const durations = origins.map(({ intervalMs, openMinutes }) => {
-    const busyMs = scope.maxPages * intervalMs;
+  const durations = origins.map(({ origin, intervalMs, openMinutes }) => {
+    const busyMs = pagesOn(origin) * intervalMs;
     const openMs = openMinutes * MINUTE_MS;
     return busyMs + Math.max(0, Math.ceil(busyMs / openMs) - 1) * (DAY_MS - openMs);
   });
-  const durationMs = Math.max(scope.maxPages * rate.intervalMs, ...durations);
+  const durationMs = Math.max(isListed ? 0 : scope.maxPages * rate.intervalMs, ...durations);
   const shortestGapMs = schedule && (await shortestGapOf(schedule.cron));
   // A window shorter than the day also caps what all of a day's runs can fetch between them.
   const fits =
     shortestGapMs === null ||
     (durationMs <= shortestGapMs &&
-      origins.every((each) => scope.maxPages * each.intervalMs <= (shortestGapMs * each.openMinutes) / DAY_MINUTES));
-  return { rate, origins, durationMs, schedule: schedule && { ...schedule, shortestGapMs }, fits };
+      origins.every(
+        (each) => pagesOn(each.origin) * each.intervalMs <= (shortestGapMs * each.openMinutes) / DAY_MINUTES,
+      ));
+  const listed = origins.reduce((total, { origin }) => total + pagesOn(origin), 0);
+  const pages = isListed && { pages: Math.min(listed, scope.maxPages) };
+  return { rate, origins, ...pages, durationMs, schedule: schedule && { ...schedule, shortestGapMs }, fits };
 }
 
-export function loadConcerns({ scope }: Project, { fits, durationMs, schedule, origins }: Load): Concern[] {
+export function loadConcerns({ scope }: Project, { fits, durationMs, schedule, origins, pages }: Load): Concern[] {
   const gapMs = schedule?.shortestGapMs;
   if (fits || !gapMs) return [];
   const hours = origins.some(({ openMinutes }) => openMinutes < DAY_MINUTES) ? " in the site's Visit-time" : '';
-  const reason = `${scope.maxPages} pages take ${durationText(durationMs)} at this rate, which does not fit a run every ${durationText(gapMs)}${hours}.`;
+  const reason = `${pages ?? scope.maxPages} pages take ${durationText(durationMs)} at this rate, which does not fit a run every ${durationText(gapMs)}${hours}.`;
   return [{ outcome: 'change', reason, nextStep: 'Lower scope.maxPages, or run less often.' }];
 }
 

@@ -9,6 +9,7 @@ import { probeCaveats, probeConcerns } from './access.js';
 import { projectChanges, robotsChange } from './changes.js';
 import { crawlingConcerns, crawlingRules, unreadCaveats } from './crawling-rules.js';
 import { hostConcerns, unapprovedHosts } from './hosts.js';
+import { listCaveats, listConcerns, listsOf } from './lists.js';
 import { loadConcerns, loadOf, visitTimeConcerns } from './load.js';
 import { ownerConcerns } from './owner-layers.js';
 import { contactConcerns, placeholderCaveats } from './placeholders.js';
@@ -69,8 +70,9 @@ export async function reviewSites(
 ): Promise<Review> {
   const read = sites.filter(isRead);
   for (const site of read) await kept.keepRobots(site);
-  const { origins, skipped } = crawlingRules(project, sites);
-  const load = await loadOf(project, read);
+  const lists = listsOf(project, sites);
+  const { origins, skipped } = crawlingRules(project, sites, lists);
+  const load = await loadOf(project, read, lists);
 
   const { latest, lastProceed, baseline } = await precedentsOf(project);
   const changes: Obstacle[] = [];
@@ -94,6 +96,7 @@ export async function reviewSites(
     ...noContact,
     ...ownerConcerns(project),
     ...crawlingConcerns(project, origins),
+    ...listConcerns(project, lists),
     ...loadConcerns(project, load),
     ...(await visitTimeConcerns(project, read)),
     ...pending,
@@ -112,7 +115,12 @@ export async function reviewSites(
   const { access, terms, dataRights, alternatives, qualified } = project.review;
   const review: Omit<Review, 'id'> = {
     outcome,
-    ...explain(concerns, [...unreadCaveats(origins), ...probeCaveats(probes), ...placeholderCaveats(project)]),
+    ...explain(concerns, [
+      ...listCaveats(lists),
+      ...unreadCaveats(origins),
+      ...probeCaveats(probes),
+      ...placeholderCaveats(project),
+    ]),
     notNow: outcome !== 'proceed' && (read.length === 0 || probes.some(({ met }) => met === 'paused')),
     project: project.name,
     owner: project.owner,

@@ -7,6 +7,9 @@ import type { Project } from '../project/types.js';
 /** An origin's robots.txt, or why there is none to go by. */
 export type Site = SiteRules | (UnreadOrigin & { readonly retryAt?: number | undefined });
 
+/** A list of URLs may bring thousands of origins, and each request holds a socket and runs against a deadline. */
+const AT_ONCE = 100;
+
 export const RELEASE_STEP = 'It is not asked again until you run mayfetch review --accept.';
 
 export const isRead = (site: Site): site is SiteRules => 'rules' in site;
@@ -21,18 +24,24 @@ export async function siteOf(gate: Gate, origin: string, init?: Parameters<Gate[
 }
 
 /** Asks each origin afresh, since a review never rests on a cached file. One whose host has objected is not asked. */
-export function revalidatedSites(
+export async function revalidatedSites(
   { scope }: Project,
   gate: Gate,
   objections: readonly HeldHost[],
   signal: AbortSignal | undefined,
 ): Promise<Site[]> {
   const messages = new Map(objections.map(({ host, message }) => [host, message]));
-  return Promise.all(
-    scope.origins.map((origin) => {
+  const sites: Site[] = [];
+  const waiting = scope.origins.entries();
+  async function askInTurn(): Promise<void> {
+    for (const [index, origin] of waiting) {
       const message = messages.get(new URL(origin).host);
-      if (message !== undefined) return { origin, file: null, code: 'OBJECTED', problem: `${message} ${RELEASE_STEP}` };
-      return siteOf(gate, origin, { revalidate: true, signal: signal ?? null });
-    }),
-  );
+      sites[index] =
+        message === undefined
+          ? await siteOf(gate, origin, { revalidate: true, signal: signal ?? null })
+          : { origin, file: null, code: 'OBJECTED', problem: `${message} ${RELEASE_STEP}` };
+    }
+  }
+  await Promise.all(Array.from({ length: AT_ONCE }, askInTurn));
+  return sites;
 }

@@ -1,11 +1,10 @@
-import { durationText } from '../../figures.js';
-import type { Load, OriginRules, Probe, Review } from '../../model/review.js';
+import { counted, durationText } from '../../figures.js';
+import type { Load, Probe, Review } from '../../model/review.js';
 import type { Layer } from '../../project/types.js';
 import { approvalText } from '../../review/hosts.js';
-import { describePreferences } from '../../robots/preferences-text.js';
 import { paint, safeText } from '../terminal.js';
+import { few, rateLines, rulesLines } from './review-sites.js';
 
-const MAX_LISTED = 10;
 const COLOURS = { stop: 'red', ask: 'yellow', change: 'yellow', proceed: 'green' } as const;
 const MET: Record<Probe['met'], string> = {
   page: 'an open page',
@@ -26,43 +25,15 @@ function section(heading: string, lines: readonly Line[]): string {
     : `\n${paint('bold', heading)}\n${shown.map((line) => `  ${safeText(line)}\n`).join('')}`;
 }
 
-const few = (lines: readonly string[]): readonly string[] =>
-  lines.length > MAX_LISTED ? [...lines.slice(0, MAX_LISTED), `… and ${lines.length - MAX_LISTED} more`] : lines;
-
 const answer = ({ status, note }: Layer): string => `The owner says: ${status}.${note ? ` ${note}` : ''}`;
 
-function rulesLines(site: OriginRules, token: string): string[] {
-  if (!site.file) return [`${site.origin}/robots.txt could not be read.`];
-  const where = `line ${site.groupLines.join(', ')}`;
-  const group = {
-    named: `the group for ${token} applies (${where})`,
-    wildcard: `the * group applies (${where})`,
-    none: `no group applies to ${token}`,
-  }[site.groupKind];
-  return [
-    `${site.origin}/robots.txt (${site.file.status}): ${group}.`,
-    ...site.notes,
-    ...site.patterns.map(({ pattern, verdict }) => `Scope ${pattern}: ${verdict}`),
-    ...few(site.decisions.map(({ url, allowed }) => `${url}: ${allowed ? 'allowed' : 'disallowed'}`)),
-    ...few(
-      site.nearMisses.map(
-        ({ url, rule }) => `Line ${rule.line} (${rule.text}) matches nothing as written, but seems meant for ${url}`,
-      ),
-    ),
-    ...few(describePreferences(site.preferences)),
-  ];
-}
-
-function loadLines({ origins, rate, durationMs, schedule, fits }: Load, maxPages: number): Line[] {
+function loadLines(load: Load, maxPages: number): Line[] {
+  const { rate, durationMs, schedule, fits, pages = maxPages } = load;
   const gap = schedule?.shortestGapMs;
   return [
-    ...origins.map(({ origin, intervalMs, setBy, openMinutes }) => {
-      const source = setBy === 'project' ? "the project's rate" : "the site's rate";
-      const hours = openMinutes < 1440 ? `, for ${durationText(openMinutes * 60_000)} a day` : '';
-      return `${origin}: ${durationText(intervalMs)} between requests (${source}), ${rate.concurrency} at a time${hours}.`;
-    }),
+    ...rateLines(load),
     rate.basis && `Basis: ${rate.basis}`,
-    durationMs > 0 && `A full run of ${maxPages} pages takes at least ${durationText(durationMs)}.`,
+    durationMs > 0 && `A full run of ${counted(pages, 'page')} takes at least ${durationText(durationMs)}.`,
     gap ? `That ${fits ? 'fits' : 'does not fit'} a run every ${durationText(gap)}.` : 'The job is a one-off.',
   ];
 }
@@ -79,10 +50,7 @@ export function reviewText(review: Review): string {
   ];
   return [
     `${safeText(`Review ${review.id} of ${review.project}, as ${agent.token}, for ${review.owner}`)}\n`,
-    section(
-      'Crawling rules',
-      crawlingRules.flatMap((site) => rulesLines(site, agent.token)),
-    ),
+    section('Crawling rules', rulesLines(crawlingRules, agent.token)),
     section(
       'Will be skipped',
       outcome === 'stop'
