@@ -97,9 +97,9 @@ export async function finish(
   const held = stopped.map(([host, { condition, message, url }]): HeldHost => ({ host, condition, message, url }));
   const { last, losses, firstRecords } = await db.write(() => {
     const { kind, replay_of } = runRow(db, id);
+    if (held.length > 0) requeueSuspects(queue, project.pause.window, held);
     for (const each of held) {
       appendEvent(db, id, { type: 'host-stopped', ...each });
-      requeueSuspects(queue, project.pause.window, each.host);
       if (kind === 'run') failUnread(queue, each.host);
     }
     const last = kind === 'run' ? acceptedBefore(db, replay_of ?? id) : undefined;

@@ -1,5 +1,6 @@
 import { queuedPages } from '../db/pages.js';
 import type { PageQueue } from '../db/queue.js';
+import type { Start } from '../extract/graph.js';
 import type { QueuedPage } from '../model/page.js';
 import { passesOn } from '../model/page-type.js';
 import type { Project } from '../project/types.js';
@@ -21,6 +22,15 @@ const prefixOf = (href: string): string =>
 const LISTING_COST = 3;
 export const MAX_CONSIDERED = 2000;
 
+/** From 0 to 1, and evenly so over any run of numbers. */
+const scatter = (index: number): number => (index * 0.618034) % 1;
+
+/** What a pilot starts from. Only so many pages are considered, so those of a long list are taken from all along it. */
+export function sampleStarts({ pilot, graph: { starts } }: Project): Start[] {
+  const share = Math.max(MAX_CONSIDERED / 2, 2 * pilot.pages) / starts.length;
+  return [...pilot.urls, ...starts.filter(({ listed }, index) => !listed || scatter(index) < share)];
+}
+
 /**
  * A pilot's pages, one at a time: the project's own sample URLs, then whichever type, shape and prefix of URL it has seen
  * least. Among equals it takes the latest in pagination, then one from the listing or sitemap that has given fewest, and
@@ -40,7 +50,7 @@ export function samplePages({ db, run, keyOf }: PageQueue, { pilot, graph }: Pro
   const rank = (page: QueuedPage): number[] => {
     const [type = 0, shape = 0, prefix = 0, source = 0] = keysOf(page).map((key) => seen.get(key) ?? 0);
     const turns = listings.has(page.type) ? type * LISTING_COST : type;
-    return [listed.has(page.key) ? 0 : 1, turns, shape, prefix, -page.depth, source, (page.id * 0.618034) % 1];
+    return [listed.has(page.key) ? 0 : 1, turns, shape, prefix, -page.depth, source, scatter(page.id)];
   };
   const precedes = (a: number[], b: number[]): boolean =>
     (a.map((value, at) => value - (b[at] as number)).find(Boolean) ?? 0) < 0;

@@ -38,6 +38,7 @@ CREATE TABLE pages (
   cookies TEXT, -- JSON, until then too
   UNIQUE (run, key, type)
 ) STRICT;
+CREATE INDEX pages_by_host ON pages (run, host, turn);
 CREATE INDEX pages_queued ON pages (run, host, id) WHERE state = 'queued';
 CREATE INDEX pages_suspect ON pages (run, host) WHERE suspect;
 CREATE INDEX pages_redirected ON pages (run, final_key) WHERE final_key NOT NULL;

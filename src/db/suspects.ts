@@ -19,10 +19,10 @@ function requeue({ db, run }: PageQueue, pages: string, ...values: (string | num
   return Number(db.prepare(sql).run(run, ...values).changes);
 }
 
-/** Puts the latest wrong pages back in the queue, and sets their rows aside: those of one host, or of all. */
-export function requeueSuspects(queue: PageQueue, window: number, only?: string): void {
+/** Puts the latest wrong pages back in the queue, and sets their rows aside: those of some hosts, or of all. */
+export function requeueSuspects(queue: PageQueue, window: number, only?: readonly { readonly host: string }[]): void {
   const hosts = queue.db.prepare<{ host: string }>('SELECT DISTINCT host FROM pages WHERE run = ? AND suspect');
-  for (const { host } of only ? [{ host: only }] : hosts.all(queue.run)) {
+  for (const { host } of only ?? hosts.all(queue.run)) {
     const earlier = 'SELECT turn FROM pages WHERE run = ?1 AND host = ?2 ORDER BY turn DESC LIMIT 1 OFFSET ?3';
     const recent = `suspect AND host = ?2 AND state NOT IN ('queued', 'skipped') AND turn > coalesce((${earlier}), 0)`;
     requeue(queue, recent, host, WINDOWS_BLAMED * window);

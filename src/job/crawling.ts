@@ -9,7 +9,7 @@ import { everyPage } from '../crawl/frontier.js';
 import { type Progress, reportProgress } from '../crawl/progress.js';
 import type { HookRunner } from '../crawl/read/hooks.js';
 import { PageReader } from '../crawl/read/reader.js';
-import { samplePages } from '../crawl/sample.js';
+import { samplePages, sampleStarts } from '../crawl/sample.js';
 import { type CopyUse, KeepingSource, type PageSource } from '../crawl/source.js';
 import { seed } from '../crawl/starts.js';
 import { objections } from '../db/between-runs.js';
@@ -90,9 +90,7 @@ export async function crawlSites(
   const { scope, pilot, graph } = project;
   const isPilot = mode === 'pilot';
   const maxPages = isPilot ? Math.min(pilot.pages + pilot.urls.length, scope.maxPages) : scope.maxPages;
-  const ranges = await db.write(() =>
-    seed(queue, project, isPilot ? [...pilot.urls, ...graph.starts] : graph.starts, maxPages),
-  );
+  const ranges = await db.write(() => seed(queue, project, isPilot ? sampleStarts(project) : graph.starts, maxPages));
   const [baseline, accepted] = await db.write(() =>
     [latestRun(db, 'pilot', 'passed'), acceptedBefore(db)].map((row) => {
       if (!row || isPilot) return null;

@@ -91,6 +91,11 @@ function rateLines({ robots, token }: Draft): string {
   return `  interval: ${seconds}s # between requests to a host\n  concurrency: 1\n  ${basis}`;
 }
 
+function pauseLines({ list, startUrls }: Draft): string {
+  if (!list || originsOf(startUrls).length <= MAX_LISTED) return '';
+  return '\n\npause:\n  patience: 2m # how long a run waits for a site that is down, as one of many always is';
+}
+
 function pageLines({ webScraper, list, startUrls: [url = ''], robots, plan }: Draft): string {
   if (plan)
     return `${blockLines({ start: [plan.start] }).join('\n')}\n\n${blockLines({ pages: plan.pages }).join('\n')}\n\nkey: url # what tells one record from another`;
@@ -135,7 +140,7 @@ scope:
 ${scopeLines(draft)}
 ${comments(robotsNotes(draft))}
 rate:
-${rateLines(draft)}
+${rateLines(draft)}${pauseLines(draft)}
 
 review: # only you can answer these: clear, unsure or blocked, each with a note that says why
   access: # Are the pages open to everyone, with no login, paywall or challenge?

@@ -88,11 +88,12 @@ test('a list gives a project whose scope fits it, and its disallowed URLs are co
 });
 
 test('a list of many sites asks none of them, and its project loads whole', async () => {
-  const sites = await Promise.all(Array.from({ length: 5 }, () => serve('')));
+  const sites = await Promise.all(Array.from({ length: 11 }, () => serve('')));
   const cwd = tempFolder();
-  writeFileSync(join(cwd, 'urls.txt'), Array.from({ length: 5000 }, (_, n) => sites[n % 5].url(`/${n}/`)).join('\n'));
+  writeFileSync(join(cwd, 'urls.txt'), Array.from({ length: 5000 }, (_, n) => sites[n % 11].url(`/${n}/`)).join('\n'));
   await init(cwd, 'urls.txt');
-  const { scope, graph } = await loadProject(cwd);
+  const { scope, graph, pause } = await loadProject(cwd);
+  expect(pause.patienceMs).toBe(120_000);
   expect(scope).toMatchObject({ origins: sites.map(({ origin }) => origin), paths: ['/*'], maxPages: 5500 });
   expect([graph.starts.length, sites.flatMap(({ log }) => log)]).toEqual([5000, []]);
 });

@@ -1,0 +1,49 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { exportRecords, pilot, run } from 'mayfetch/scrape';
+import { expect, test } from 'vitest';
+import { serveShop, shopProject } from '../support/shop.js';
+
+/** A project whose list has `each` products of one site, then of the next. */
+function listOver(sites, each, changes) {
+  const project = shopProject(sites[0], {
+    scope: { origins: sites.map(({ origin }) => origin), paths: ['/catalog/*'], maxPages: 10_000 },
+    start: [{ urls: 'list.csv', page: 'product' }],
+    pages: { product: { fields: { name: 'h1' } } },
+    ...changes,
+  });
+  const rows = sites.flatMap((site, s) =>
+    Array.from({ length: each }, (_, n) => `0${s}${n + 1},${site.url(`/catalog/item/${n + 1}`)}`),
+  );
+  writeFileSync(join(project.cwd, 'list.csv'), ['sku,url', ...rows].join('\n'));
+  return project;
+}
+
+test("a pilot's sample comes from all along a long list", async () => {
+  const sites = await Promise.all([serveShop(), serveShop(), serveShop()]);
+  expect(await pilot(listOver(sites, 2500, { pilot: { pages: 9 } }).file)).toMatchObject({ outcome: 'passed' });
+  const sampled = sites.map((site) => site.pages().filter((path) => !/\/[12]$/.test(path)).length);
+  expect(Math.min(...sampled)).toBeGreaterThanOrEqual(2);
+});
+
+test('a list gives its allowed rows, whatever other sites forbid or however they fail', async () => {
+  const files = [
+    '',
+    'User-agent: *\nDisallow: /catalog/item/2',
+    'User-agent: *\nDisallow: /',
+    { status: 403 },
+    { status: 503 },
+    '',
+  ];
+  const sites = await Promise.all(files.map((robots) => serveShop({ robots })));
+  await sites[5].close();
+  const { file } = listOver(sites, 3, { quality: { maxFailedPages: '70%' } });
+  expect(await run(file)).toMatchObject({
+    outcome: 'accepted',
+    run: { totals: { pages: { done: 5, skipped: 4, failed: 9 } } },
+  });
+  const rows = [];
+  for await (const { sku, name } of exportRecords(file)) rows.push(`${sku} ${name}`);
+  expect(rows).toEqual(['001 Chair 1', '002 Chair 2', '003 Chair 3', '011 Chair 1', '013 Chair 3']);
+  expect(sites.map((site) => site.pages().length)).toEqual([3, 2, 0, 0, 0, 0]);
+});
