@@ -16,6 +16,6 @@ await build({
   output: { dir: 'dist/cli' },
 });
 chmodSync('dist/cli/main.js', 0o755);
-await import('./build-lab.js');
+await import('./build-pages.js');
 await import('./robots-package/build.js');
 writeFileSync('dist/.built', '');

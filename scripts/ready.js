@@ -5,7 +5,12 @@ import { join } from 'node:path';
 import { changedAt } from './changed-at.js';
 
 const filesIn = (folder) => [folder, ...readdirSync(folder, { recursive: true }).map((name) => join(folder, name))];
-const inputs = ['package.json', 'package-lock.json', 'tsconfig.json', ...['src', 'lab', 'scripts'].flatMap(filesIn)];
+const inputs = [
+  'package.json',
+  'package-lock.json',
+  'tsconfig.json',
+  ...['src', 'lab', 'workbench', 'scripts'].flatMap(filesIn),
+];
 
 const builtAt = changedAt('dist/.built');
 if (inputs.some((path) => changedAt(path) > builtAt)) await import('./build.js');

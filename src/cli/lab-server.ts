@@ -1,9 +1,7 @@
-import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
-import { MayfetchError } from '../errors.js';
 import { packageFile } from '../package-file.js';
+import { listen } from './listen.js';
 
 /** What the page opens with. `file` is base64, and `urls` has one to a line. */
 export interface Preload {
@@ -27,12 +25,5 @@ export async function serveLab(port: number, preload: Preload | null): Promise<s
     else if (!/^\/(?:lab\.html)?(?:\?|$)/.test(url)) response.writeHead(404).end();
     else response.writeHead(200, { 'content-type': 'text/html; charset=utf-8', 'cache-control': 'no-store' }).end(page);
   });
-  await once(server.listen(port, '127.0.0.1'), 'listening').catch((cause: NodeJS.ErrnoException) => {
-    throw new MayfetchError(
-      'PORT_UNAVAILABLE',
-      `Cannot listen on port ${port} (${cause.code}). Choose another with --port.`,
-      { cause },
-    );
-  });
-  return `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
+  return `${await listen(server, port)}/`;
 }

@@ -252,7 +252,11 @@ function stored({ cookies, ...head }: PageHead): [head: string, cookies: string 
 }
 
 const totalOf = (db: Database) =>
-  db.prepare('SELECT count(DISTINCT key) AS pages, total(bytes) AS bytes FROM copies').get() as {
+  db
+    .prepare(
+      "SELECT count(DISTINCT key) FILTER (WHERE key NOT LIKE 'asset %') AS pages, total(bytes) AS bytes FROM copies",
+    )
+    .get() as {
     pages: number;
     bytes: number;
   };

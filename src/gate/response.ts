@@ -15,7 +15,10 @@ function located(response: Response, status: number, url: string, redirected: bo
 /** A Response that knows where it came from, as fetch's does. */
 export function toResponse(head: Head, body: ReadableStream | null, url: URL, redirected: boolean): Response {
   const { status, statusText, setCookies } = head;
-  const headers = [...Object.entries(head.headers), ...setCookies.map((cookie) => ['set-cookie', cookie])];
+  const headers = [
+    ...Object.entries(head.headers),
+    ...setCookies.map((cookie): [string, string] => ['set-cookie', cookie]),
+  ];
   const response = new Response(body, { status: Math.min(status, MAX_STATUS), statusText, headers });
   return located(response, status, url.href, redirected);
 }

@@ -12,6 +12,7 @@ import type { Gate } from '../gate/types.js';
 import { dropLogin } from '../logins.js';
 import { identityIn } from '../model/identity.js';
 import { jobOf, type PackedCopy, type PageOutcome, type PageRequest, type Visit } from '../model/page.js';
+import type { Review } from '../model/review.js';
 import { isObjection } from '../model/run.js';
 import { pageAddress } from '../page-address.js';
 import { scopeProblem } from '../project/cross-checks.js';
@@ -47,14 +48,9 @@ export interface Trial {
   close(): Promise<void>;
 }
 
-/** Rejects with NOT_CLEARED where a review, or the owner's own answer, says stop. */
-export async function openTrial(project: Project): Promise<Trial> {
-  const { latest: review } = await precedentsOf(project);
-  const stop =
-    review?.outcome === 'stop'
-      ? `Review ${review.id} says stop. ${review.reasons[0]}`
-      : ownerConcerns(project).find(({ outcome }) => outcome === 'stop')?.reason;
-  if (stop) throw new MayfetchError('NOT_CLEARED', `${stop} If that has changed, run mayfetch review.`);
+/** Rejects with NOT_CLEARED where a review, or the owner's own answer, says stop. A gate that is `lent` is left open. */
+export async function openTrial(project: Project, lent?: Gate): Promise<Trial> {
+  const review = await assertNotStopped(project);
   const isReviewed = review?.outcome === 'proceed' && review.fingerprint === fingerprintOf(project);
   const job = { ...jobOf(project), countsAll: true };
   const keyOf = identityIn(project.scope);
@@ -66,7 +62,7 @@ export async function openTrial(project: Project): Promise<Trial> {
 
   async function visit(request: PageRequest, signal: AbortSignal): ReturnType<Executor['visit']> {
     await assertMayAsk(project, request.url);
-    network ??= openProjectGate(project).then(async (gate) => ({
+    network ??= Promise.resolve(lent ?? openProjectGate(project)).then(async (gate) => ({
       gate,
       executor: await localExecutor(job, gate, reader),
     }));
@@ -123,13 +119,24 @@ export async function openTrial(project: Project): Promise<Trial> {
     async close() {
       const open = await network?.catch(() => undefined);
       await open?.executor.close();
-      await Promise.all([open?.gate.close(), reader.close()]);
+      await Promise.all([lent ? null : open?.gate.close(), reader.close()]);
       kept.close();
     },
   };
 }
 
-async function assertMayAsk(project: Project, url: string): Promise<void> {
+/** Gives the latest review. */
+export async function assertNotStopped(project: Project): Promise<Review | undefined> {
+  const { latest: review } = await precedentsOf(project);
+  const stop =
+    review?.outcome === 'stop'
+      ? `Review ${review.id} says stop. ${review.reasons[0]}`
+      : ownerConcerns(project).find(({ outcome }) => outcome === 'stop')?.reason;
+  if (stop) throw new MayfetchError('NOT_CLEARED', `${stop} If that has changed, run mayfetch review.`);
+  return review;
+}
+
+export async function assertMayAsk(project: Project, url: string): Promise<void> {
   const [noContact] = contactConcerns(project);
   if (noContact)
     throw new MayfetchError(

@@ -27,8 +27,14 @@ export async function writeReport(source?: ProjectSource, options: ReportOptions
   warnOfUnknownOptions(options, ['run', 'output'], 'writeReport');
   const project = await projectFrom(source);
   const { output = 'report.html' } = options;
+  await saveOutput(project, output, await reportOf(project, options.run));
+  return resolve(output);
+}
+
+/** @internal */
+export async function reportOf(project: Project, id: number | undefined): Promise<string> {
   const runs = await listRuns(project);
-  const run = options.run === undefined ? lastActive(runs) : runNumbered(runs, options.run);
+  const run = id === undefined ? lastActive(runs) : runNumbered(runs, id);
   const { latest } = await precedentsOf(project);
   const review = run ? await reviewById(project, run.reviewId) : latest;
   if (!review || !latest) {
@@ -52,8 +58,7 @@ ${run && activity && runDetails(run, activity)}
 ${robotsSection(review, files)}</main>
 <footer>Written by mayfetch ${VERSION} at ${moment(Date.now())}.</footer></body></html>
 `;
-  await saveOutput(project, output, page.text);
-  return resolve(output);
+  return page.text;
 }
 
 async function robotsFiles(project: Project, { layers }: Review): Promise<RobotsFiles> {

@@ -1,10 +1,10 @@
 import { readFile, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { isDeepStrictEqual } from 'node:util';
-import { parseDocument } from 'yaml';
+import { isMap, isScalar, parseDocument } from 'yaml';
 import { MayfetchError, quote } from '../errors.js';
 import { savedEncoding } from '../saved-text.js';
 import { nextSplice } from './splice.js';
-import { isKeyed } from './write.js';
+import { inline, isKeyed } from './write.js';
 
 export type YamlPath = readonly (string | number)[];
 
@@ -41,23 +41,45 @@ export function editYaml(text: string, edits: readonly YamlEdit[]): string {
   throw cannotEdit('the edit would reach other places too, through an anchor (&name). Make it by hand.');
 }
 
-/** Saves in the file's own encoding, all at once. @throws `INVALID_YAML`, `UNWRITABLE_FILE` */
-export async function editYamlFile(file: string, edits: readonly YamlEdit[]): Promise<void> {
+/** The text with one key called otherwise, in its place and with its comments. @throws `INVALID_YAML` */
+export function renameKey(text: string, path: YamlPath, name: string): string {
+  const map = parse(text).document.getIn(path.slice(0, -1), true);
+  const key = isMap(map) && map.items.find((pair) => isScalar(pair.key) && `${pair.key.value}` === path.at(-1))?.key;
+  if (!isScalar(key) || !key.range) throw cannotEdit(`${quote(path.join('.'))} is not written there. Edit it by hand.`);
+  return text.slice(0, key.range[0]) + inline(name) + text.slice(key.range[1]);
+}
+
+/** @throws `INVALID_YAML`, `UNWRITABLE_FILE` */
+export const editYamlFile = (file: string, edits: readonly YamlEdit[]): Promise<void> =>
+  rewriteYamlFile(file, (text) => editYaml(text, edits));
+
+/** Saves in the file's own encoding, all at once. `check` is shown the new file first, and may refuse it by throwing. */
+export async function rewriteYamlFile(
+  file: string,
+  rewrite: (text: string) => string,
+  check?: (draft: string) => Promise<unknown>,
+): Promise<void> {
   const target = await realpath(file);
   const bytes = await readFile(target);
   const encoding = savedEncoding(bytes);
-  const text = editYaml(new TextDecoder(encoding, { ignoreBOM: true }).decode(bytes), edits);
+  const text = rewrite(new TextDecoder(encoding, { ignoreBOM: true }).decode(bytes));
   const saved = Buffer.from(text, encoding === 'UTF-8' ? 'utf8' : 'utf16le');
   const draft = `${target}.${process.pid}.tmp`;
   try {
     await writeFile(draft, encoding === 'UTF-16BE' ? saved.swap16() : saved, { mode: (await stat(target)).mode });
+    await check?.(draft);
+    if (!bytes.equals(await readFile(target))) throw cannotEdit('it has just been saved by someone else. Try again.');
     await rename(draft, target);
   } catch (cause) {
     await rm(draft, { force: true });
+    if (cause instanceof MayfetchError) throw cause;
     const { code } = cause as NodeJS.ErrnoException;
     throw new MayfetchError('UNWRITABLE_FILE', `Cannot write ${quote(file)} (${code}). It is as it was.`, { cause });
   }
 }
+
+/** @throws `INVALID_YAML` */
+export const yamlData = (text: string): unknown => parse(text).value;
 
 /** The same edit, of plain data. What it does not touch is shared with the original. */
 export function editedData(data: unknown, edit: YamlEdit, depth = 0): unknown {
@@ -98,7 +120,7 @@ function parse(text: string) {
   const { contents, errors } = document;
   if (errors.length > 0 || !contents) throw cannotEdit('it is not valid YAML, or would not be. Edit it by hand.');
   try {
-    return { source, contents, value: document.toJS({ maxAliasCount: 10_000 }) as unknown };
+    return { source, document, contents, value: document.toJS({ maxAliasCount: 10_000 }) as unknown };
   } catch {
     throw cannotEdit('an alias (*name) would be left without its anchor. Edit it by hand.');
   }

@@ -15,6 +15,7 @@ export const COMMANDS = new Map<string, LoadCommand>([
   ['hosts', () => import('./hosts.js')],
   ['exec', () => import('./exec.js')],
   ['proxy', () => import('./proxy.js')],
+  ['workbench', () => import('./workbench.js')],
   ['init', () => import('./init.js')],
   ['try', () => import('./try.js')],
   ['review', () => import('./review.js')],

@@ -25,6 +25,13 @@ export function query(path: string, json: Value, limit = Number.POSITIVE_INFINIT
   return found;
 }
 
+/** The keys and indexes that lead to each match. */
+export const locate = (path: string, json: Value): (string | number)[][] =>
+  compiled
+    .memo(path)
+    .query(json as JSONValue)
+    .locations();
+
 /** Why `path` cannot be used, as a clause with no full stop, or null if it can. */
 export function jsonPathProblem(path: string): string | null {
   if (!isJsonPath(path)) return 'it does not start with $';

@@ -1,0 +1,67 @@
+// What a clicked value is likely to be, and to be called.
+import type { Element } from 'domhandler';
+import { prevElementSibling } from 'domutils';
+import { HEADING, MONEY } from '../../extract/auto/list/survey.js';
+import { selectAll } from '../../extract/css.js';
+import { selectorsFor } from '../../extract/selectors/from-examples.js';
+import { lineOf } from '../../extract/selectors/kin.js';
+import { classesOf, kindOf, stemOf } from '../../extract/selectors/names.js';
+import { textOf } from '../../extract/text.js';
+import { childElements } from '../../extract/walk.js';
+import type { FieldEntry } from '../../project/field-schema.js';
+import { readField, type Sample } from '../examples/sample.js';
+
+const KNOWN =
+  /\b(?:price|title|name|author|date|category|brand|stock|rating|description|summary|excerpt|content|sku|tags?|location)\b/i;
+
+export function readingOf(element: Element, sample: Sample): FieldEntry {
+  if (element.name === 'img') return { type: 'image' };
+  const text = textOf(element) ?? '';
+  const gives = (entry: FieldEntry) => readField(entry, sample, element) !== null;
+  // With a leading zero or many digits it is a code, which a number would spoil.
+  const isNumber = /^(?:0|[1-9]\d{0,6})(?:[.,]\d+)*$/.test(text) || (text.length < 24 && MONEY.test(text));
+  if (isNumber && gives({ type: 'number' })) return { type: 'number' };
+  const isDate =
+    element.name === 'time' || (text.length < 32 && /\b(?:19|20)\d\d\b/.test(text) && /\d\D+\d/.test(text));
+  return isDate && gives({ type: 'date' }) ? { type: 'date' } : withoutPermalink(element);
+}
+
+/** A manual's heading ends in a link to itself, which shows only under the mouse. */
+export function withoutPermalink(element: Element): FieldEntry {
+  const signs = selectAll('a', element).filter((link) => /^[¶#§]$/.test(textOf(link) ?? ''));
+  const [without] = selectorsFor([{ scope: element, wanted: signs }]);
+  return without ? { without } : {};
+}
+
+export function nameFor(element: Element, { type }: FieldEntry, sample: Sample): string {
+  if (sample.page.format === 'xml') return slugOf(element.name) || 'text';
+  const near = lineOf(element).slice(0, 3);
+  const label = slugOf(element.attribs.itemprop ?? labelOf(near) ?? '');
+  if (label) return label;
+  if (type === 'image' || type === 'date') return type;
+  if (type === 'number' && MONEY.test(textOf(element) ?? '')) return 'price';
+  if (near.some(({ name }) => HEADING.test(name))) return 'title';
+  const words = (each: Element) =>
+    classesOf(each).flatMap((name) => stemOf(name) ?? (kindOf(name) === 'plain' ? name : []));
+  const known = KNOWN.exec(near.slice(0, 2).flatMap(words).join(' ').replaceAll('_', ' '))?.[0];
+  return slugOf(known ?? (element.name === 'a' ? 'title' : (words(element)[0] ?? ''))) || (type ?? 'text');
+}
+
+/** The header of a cell's row or column, or the term before a definition. */
+function labelOf(near: readonly Element[]): string | null {
+  const cell = near.find(({ name }) => name === 'td' || name === 'dd');
+  const before = cell && prevElementSibling(cell);
+  if (before?.name === 'th' || before?.name === 'dt') return textOf(before);
+  const table = cell && lineOf(cell).find(({ name }) => name === 'table');
+  const header = table && selectAll('tr:first-child > th', table)[childElements(cell.parent as Element).indexOf(cell)];
+  return header ? textOf(header) : null;
+}
+
+export const slugOf = (words: string): string =>
+  (words.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? []).slice(0, 3).join('_').slice(0, 30);
+
+export function unusedName(name: string, taken: readonly string[]): string {
+  let free = name;
+  for (let number = 2; taken.includes(free); number++) free = `${name}_${number}`;
+  return free;
+}

@@ -1,0 +1,113 @@
+// All that the page can ask for. None of it takes a path or a key of the project file.
+import { z } from 'zod';
+import { activityOf } from '../db/activity.js';
+import { browseChanges, browseRecords, recordHistory } from '../job/browse.js';
+import { SETTING_NAMES, settingEdits } from '../job/settings.js';
+import { review } from '../job/steps.js';
+import { editYaml } from '../yaml/edit.js';
+import type { Desk } from './desk.js';
+import type { Desks } from './desks.js';
+
+const text = z.string().max(10_000);
+const line = text.trim().min(1, 'It cannot be empty.');
+const index = z.number().int().min(0);
+const view = { type: text, url: z.url() };
+
+const change = z.discriminatedUnion('do', [
+  z.strictObject({ do: z.literal('pick'), spot: index, offer: text }),
+  z.strictObject({ do: z.literal('add'), selector: line }),
+  z.strictObject({ do: z.enum(['add-address', 'add-pager', 'clear']) }),
+  z.strictObject({ do: z.literal('repick'), part: text, spot: index }),
+  z.strictObject({ do: z.enum(['widen', 'remove']), part: text }),
+  z.strictObject({ do: z.literal('rename'), part: text, name: line }),
+  z.strictObject({ do: z.literal('select'), part: text, selector: line }),
+  z.strictObject({
+    do: z.literal('retype'),
+    part: text,
+    type: z.enum(['text', 'html', 'markdown', 'number', 'date', 'url', 'image']),
+  }),
+  z.strictObject({ do: z.literal('switch'), part: text, option: z.enum(['required', 'multiple']), on: z.boolean() }),
+]);
+
+type Fields<Shape extends z.ZodRawShape> = z.output<z.ZodObject<Shape>>;
+
+function inFolder<Shape extends z.ZodRawShape, Result>(
+  shape: Shape,
+  work: (desks: Desks, input: Fields<Shape>) => Promise<Result>,
+) {
+  return (desks: Desks, input: Fields<Shape>) => work(desks, z.strictObject(shape).parse(input) as Fields<Shape>);
+}
+
+function atDesk<Shape extends z.ZodRawShape, Result>(
+  shape: Shape,
+  work: (desk: Desk, input: Fields<Shape>) => Promise<Result>,
+) {
+  return async (desks: Desks, { id, ...input }: { id: string } & Fields<Shape & { id: z.ZodString }>) =>
+    work(await desks.get(id), z.strictObject(shape).parse(input) as Fields<Shape>);
+}
+
+export const CALLS = {
+  projects: inFolder({}, (desks) => desks.list()),
+  practise: inFolder({}, (desks) => desks.practise()),
+  create: inFolder(
+    { source: z.union([line, z.strictObject({ name: text, base64: z.string() })]), contact: line },
+    (desks, { source, contact }) =>
+      desks.create(
+        typeof source === 'string' ? source : { name: source.name, bytes: Buffer.from(source.base64, 'base64') },
+        contact,
+      ),
+  ),
+
+  state: atDesk({}, (desk) => desk.state()),
+  source: atDesk({}, (desk) => desk.editor.text()),
+  dismiss: atDesk({}, async (desk) => {
+    desk.notes = [];
+  }),
+  set: atDesk({ name: z.enum(SETTING_NAMES), text }, ({ editor }, input) =>
+    editor.change(`Set ${input.name}`, (file) => editYaml(file, settingEdits(input.name, input.text))),
+  ),
+  takeBack: atDesk({ way: z.enum(['undo', 'redo']) }, ({ editor }, { way }) => editor.takeBack(way)),
+
+  samples: atDesk({ type: text }, ({ builder }, { type }) => builder.samples(type)),
+  addSample: atDesk({ type: text, address: line.optional() }, ({ builder }, { type, address }) =>
+    builder.addSample(type, address),
+  ),
+  page: atDesk({ url: view.url }, ({ builder }, { url }) => builder.page(url)),
+  pausedPage: atDesk({ url: view.url }, ({ builder }) => builder.pausedPage()),
+  asset: atDesk({ url: view.url, spot: index, invited: z.array(text) }, ({ builder }, { url, spot, invited }) =>
+    builder.asset(url, spot, invited),
+  ),
+  sheet: atDesk(view, ({ builder }, input) => builder.sheet(input)),
+  offers: atDesk({ ...view, spot: index }, ({ builder }, input) => builder.offers(input, input.spot)),
+  change: atDesk({ ...view, change, seen: text.optional() }, ({ builder }, input) =>
+    builder.change(input, input.change, input.seen),
+  ),
+
+  review: atDesk(
+    { accept: z.boolean() },
+    async (desk, { accept }) => (await review(await desk.project(), { accept })).outcome,
+  ),
+  start: atDesk(
+    { step: z.enum(['pilot', 'run', 'replay']), restart: z.boolean().optional(), skip: z.array(text).optional() },
+    (desk, order) => desk.start(order),
+  ),
+  stop: atDesk({}, (desk) => desk.stop()),
+  activity: atDesk({ run: index }, async (desk, { run }) => activityOf(await desk.project(), run)),
+
+  records: atDesk(
+    {
+      run: index,
+      from: index,
+      quarantined: z.boolean().optional(),
+      search: text.optional(),
+      sort: z.strictObject({ column: text, isDescending: z.boolean() }).optional(),
+    },
+    async (desk, query) => browseRecords(await desk.project(), query),
+  ),
+  changes: atDesk({ run: index }, async (desk, { run }) => browseChanges(await desk.project(), run)),
+  history: atDesk({ record: index }, async (desk, { record }) => recordHistory(await desk.project(), record)),
+};
+
+export type Name = keyof typeof CALLS;
+export type Input<N extends Name> = Parameters<(typeof CALLS)[N]>[1];
+export type Output<N extends Name> = Awaited<ReturnType<(typeof CALLS)[N]>>;

@@ -1,0 +1,91 @@
+import { openShop, type Shop } from '../demo/shop.js';
+import { MayfetchError, quote } from '../errors.js';
+import { createProject, projectsIn, type Source } from '../job/folder.js';
+import { BROKEN } from '../job/stage.js';
+import { editYamlFile } from '../yaml/edit.js';
+import { Desk } from './desk.js';
+
+const PRACTICE = { name: 'practice-shop', contact: 'practice@example.com', interval: '200ms' };
+
+/** The projects of the workbench's folder. A call names one of these, and never a path. */
+export class Desks {
+  readonly #folder: string;
+  readonly #desks = new Map<string, Desk>();
+  #shop: Shop | undefined;
+
+  constructor(folder: string) {
+    this.#folder = folder;
+  }
+
+  async get(id: string): Promise<Desk> {
+    const file = (await projectsIn(this.#folder)).get(id);
+    if (file === undefined)
+      throw new MayfetchError('NO_PROJECT', `There is no project called ${quote(id)} in this folder.`);
+    return this.#deskFor(file);
+  }
+
+  async list() {
+    const files = [...(await projectsIn(this.#folder))];
+    const jobs = await Promise.all(
+      files.map(([, file]) =>
+        this.#deskFor(file)
+          .state()
+          .then(
+            ({ job }) => job,
+            () => null,
+          ),
+      ),
+    );
+    const projects = files.map(([id], at) => ({
+      id,
+      name: jobs[at]?.settings.name ?? id,
+      site: jobs[at]?.site,
+      stage: jobs[at]?.stage ?? BROKEN,
+    }));
+    const contact = jobs.map((job) => job?.settings.contact).find((each) => each && each !== PRACTICE.contact) ?? '';
+    return { folder: this.#folder, projects, contact };
+  }
+
+  async create(source: Source, contact: string, name?: string): Promise<{ id: string }> {
+    const { id, file, notes } = await createProject(this.#folder, source, contact, name);
+    this.#deskFor(file).notes = notes;
+    return { id };
+  }
+
+  async practise(): Promise<{ id: string }> {
+    if (this.#shop && (await projectsIn(this.#folder)).has(PRACTICE.name)) return { id: PRACTICE.name };
+    const { origin } = await this.#openShop(0);
+    const made = await this.create(`${origin}/catalog/`, PRACTICE.contact, PRACTICE.name);
+    await editYamlFile((await this.get(made.id)).file, [{ set: ['rate', 'interval'], value: PRACTICE.interval }]);
+    return made;
+  }
+
+  /** A practice project from an earlier day gets its shop back, if the port is free. */
+  async reopenShop(): Promise<void> {
+    const project = await this.get(PRACTICE.name)
+      .then((desk) => desk.project())
+      .catch(() => null);
+    const port =
+      project?.agent.contact === PRACTICE.contact &&
+      /^http:\/\/127\.0\.0\.1:(\d+)$/.exec(project.scope.origins[0] ?? '')?.[1];
+    if (port) await this.#openShop(Number(port)).catch(() => {});
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.#desks.values()].flatMap((desk) => [desk.stop(), desk.builder.close()]));
+    this.#shop?.close();
+  }
+
+  async #openShop(port: number): Promise<Shop> {
+    // A proxy cannot reach this machine's loopback.
+    process.env.no_proxy = [process.env.no_proxy ?? process.env.NO_PROXY, '127.0.0.1'].filter(Boolean).join();
+    this.#shop ??= await openShop(port);
+    return this.#shop;
+  }
+
+  #deskFor(file: string): Desk {
+    const desk = this.#desks.get(file) ?? new Desk(file);
+    this.#desks.set(file, desk);
+    return desk;
+  }
+}

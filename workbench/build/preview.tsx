@@ -1,0 +1,60 @@
+import type { JSX } from 'preact';
+import { useEffect, useRef } from 'preact/hooks';
+import { counted } from '../../src/figures.js';
+import type { Sheet } from '../../src/job/build/sheet.js';
+import { Cell } from '../common/cell.js';
+import { Empty } from '../common/states.js';
+import { pathOf } from '../common/words.js';
+
+export function Preview({ sheet: { columns, rows, rowCount }, pages }: { sheet: Sheet; pages: number }): JSX.Element {
+  const leadsOn = rows.some(({ leadsTo }) => leadsTo);
+  const scroller = useRef<HTMLDivElement>(null);
+  // The newest field is the last.
+  useEffect(() => {
+    const last = scroller.current?.querySelectorAll('th')[columns.length - 1];
+    if (last) scroller.current?.scrollTo({ left: last.offsetLeft + last.offsetWidth - scroller.current.clientWidth });
+  }, [columns.length]);
+  return (
+    <section class="card preview" aria-label="Records">
+      <div class="bar">
+        <h2>Records</h2>
+        <span class="aside">
+          {leadsOn
+            ? `${counted(rowCount, 'link')}, each finished on its own page`
+            : `${counted(rowCount, 'record')} from ${counted(pages, 'sample page')}`}
+        </span>
+      </div>
+      {rows.length === 0 ? (
+        <Empty title="No records yet">
+          <p>They appear here as you pick values.</p>
+        </Empty>
+      ) : (
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and holds nothing else that takes the focus
+        <div class="scroller" ref={scroller} tabIndex={0}>
+          <table>
+            <thead>
+              <tr>
+                {columns.map((column) => (
+                  <th key={column} class={typeof rows[0]?.values[column] === 'number' ? 'number' : undefined}>
+                    {column}
+                  </th>
+                ))}
+                {leadsOn && <th>Opens</th>}
+              </tr>
+            </thead>
+            <tbody>
+              {rows.map(({ values, leadsTo }, at) => (
+                <tr key={at}>
+                  {columns.map((column) => (
+                    <Cell key={column} value={values[column]} />
+                  ))}
+                  {leadsOn && <td class="soft">{leadsTo && pathOf(leadsTo)}</td>}
+                </tr>
+              ))}
+            </tbody>
+          </table>
+        </div>
+      )}
+    </section>
+  );
+}

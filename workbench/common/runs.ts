@@ -1,0 +1,19 @@
+import type { RunState, RunSummary } from '../../src/model/run.js';
+import type { Tone } from './states.js';
+import { capital } from './words.js';
+
+export const STATES: Record<RunState, readonly [Tone, string]> = {
+  running: ['plain', 'Running'],
+  paused: ['warn', 'Paused'],
+  interrupted: ['warn', 'Stopped'],
+  abandoned: ['plain', 'Abandoned'],
+  passed: ['yes', 'Passed'],
+  failed: ['no', 'Failed'],
+  accepted: ['yes', 'Accepted'],
+  rejected: ['no', 'Not accepted'],
+};
+
+export const titleOf = ({ kind, id, replayOf }: RunSummary): string => `${replayOf ? 'Replay' : capital(kind)} ${id}`;
+
+export const addressOf = (route: 'report' | 'download', query: Record<string, string | number>): string =>
+  `${route}?${new URLSearchParams(Object.entries(query).map(([key, value]) => [key, String(value)]))}`;

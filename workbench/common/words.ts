@@ -1,0 +1,17 @@
+import type { Value } from '../../src/extract/graph.js';
+
+export const when = (time: string | number): string =>
+  new Date(time).toLocaleString('en-GB', { dateStyle: 'medium', timeStyle: 'short' });
+
+export function ago(time: number): string {
+  const minutes = Math.round((Date.now() - time) / 60_000);
+  if (minutes < 1) return 'just now';
+  return minutes < 90 ? `${minutes} min ago` : `on ${when(time)}`;
+}
+
+export const pathOf = (url: string): string => url.replace(/^https?:\/\/[^/]*/, '');
+
+export const textOf = (value: Value | undefined): string =>
+  value === null || value === undefined ? '' : typeof value === 'object' ? JSON.stringify(value) : String(value);
+
+export const capital = (word: string): string => word.charAt(0).toUpperCase() + word.slice(1);

@@ -1,0 +1,104 @@
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import { counted } from '../../src/figures.js';
+import { addressOf, STATES, titleOf } from '../common/runs.js';
+import { Empty } from '../common/states.js';
+import { when } from '../common/words.js';
+import type { ScreenProps } from '../project.js';
+import { goTo, linkTo } from '../route.js';
+import { Changes } from './changes.js';
+import { Records } from './records.js';
+import { Schedule } from './schedule.js';
+
+const FORMATS = { xlsx: 'Excel', csv: 'CSV', json: 'JSON', jsonl: 'JSON Lines' };
+
+export function Data(props: ScreenProps): JSX.Element {
+  const { id, job, detail } = props;
+  const [table, setTable] = useState<'records' | 'changes'>('records');
+  const [isScheduling, setScheduling] = useState(false);
+  const runs = job.runs.filter(({ prunedAt, totals }) => !prunedAt && totals.records > 0);
+  const run =
+    runs.find((each) => String(each.id) === detail) ??
+    runs.findLast(({ state }) => state === 'accepted') ??
+    runs.at(-1);
+  if (!run) {
+    return (
+      <main class="narrow">
+        <Empty title="No records yet">
+          <p>They appear here once the job has run.</p>
+          <a class="button primary" href={linkTo(id, job.stage.screen === 'data' ? 'run' : job.stage.screen)}>
+            {job.stage.screen === 'data' ? 'Run it' : job.stage.next}
+          </a>
+        </Empty>
+      </main>
+    );
+  }
+  const earlier = runs.some(
+    (each) => each.state === 'accepted' && (each.replayOf ?? each.id) < (run.replayOf ?? run.id),
+  );
+  const canDownload = table === 'records' || (earlier && job.settings.key !== '');
+  return (
+    <main class="data">
+      <div class="bar">
+        <select aria-label="Run" value={run.id} onChange={({ currentTarget }) => goTo(id, 'data', currentTarget.value)}>
+          {runs.toReversed().map((each) => (
+            <option key={each.id} value={each.id}>
+              {titleOf(each)} · {when(each.startedAt)} · {counted(each.totals.records, 'record')}
+            </option>
+          ))}
+        </select>
+        <div class="pills">
+          <button type="button" aria-pressed={table === 'records'} onClick={() => setTable('records')}>
+            Records
+          </button>
+          <button type="button" aria-pressed={table === 'changes'} onClick={() => setTable('changes')}>
+            Changes
+          </button>
+        </div>
+        <button type="button" class="link" onClick={() => setScheduling(true)}>
+          {job.nextSlot ? `Scheduled for ${when(job.nextSlot)}` : 'Schedule'}
+        </button>
+        <a href={addressOf('report', { id, run: run.id })} target="_blank" rel="noreferrer">
+          Report
+        </a>
+        {canDownload && (
+          <nav class="downloads" aria-label="Download">
+            <span class="soft">Download</span>
+            {Object.entries(FORMATS).map(([format, label]) => (
+              <a
+                key={format}
+                class={format === 'xlsx' ? 'button primary' : 'button'}
+                href={addressOf('download', { id, run: run.id, table, format })}
+              >
+                {label}
+              </a>
+            ))}
+          </nav>
+        )}
+      </div>
+      {run.state !== 'accepted' && (
+        <p class="caution">
+          {run.kind === 'pilot'
+            ? 'This is only a pilot’s sample.'
+            : `${STATES[run.state][1]}: these records have not passed the quality checks, and may be incomplete.`}
+        </p>
+      )}
+      {run.state === 'accepted' &&
+        job.last &&
+        job.last.id > run.id &&
+        ['paused', 'rejected', 'failed'].includes(job.last.state) && (
+          <p class="caution">
+            A newer attempt did not succeed. <a href={linkTo(id, 'run')}>See why</a>
+          </p>
+        )}
+      <section class="card">
+        {table === 'records' ? (
+          <Records key={run.id} id={id} run={run} keyName={job.settings.key} />
+        ) : (
+          <Changes {...props} run={run} hasEarlier={earlier} />
+        )}
+      </section>
+      {isScheduling && <Schedule {...props} onClose={() => setScheduling(false)} />}
+    </main>
+  );
+}

@@ -1,0 +1,105 @@
+import type { JSX } from 'preact';
+import type { Causes, Timeline } from '../../src/db/activity.js';
+import { counted, percentOf } from '../../src/figures.js';
+import type { RunSummary } from '../../src/model/run.js';
+import { useAnswer } from '../api.js';
+import { Chart } from '../common/chart.js';
+import { titleOf } from '../common/runs.js';
+import { Awaited, Sentences } from '../common/states.js';
+import { linkTo } from '../route.js';
+
+export function RunDetails({ id, run, gaps }: { id: string; run: RunSummary; gaps: readonly string[] }): JSX.Element {
+  const answer = useAnswer(
+    'activity',
+    { id, run: run.id },
+    { basis: run.endedAt, everyMs: run.state === 'running' ? 2000 : undefined },
+  );
+  const { fill, flags, records } = run.totals;
+  return (
+    <section class="card" aria-label="Details">
+      <div class="bar">
+        <h2>{titleOf(run)}</h2>
+        {records > 0 && !run.prunedAt && (
+          <a href={linkTo(id, 'data', `${run.id}`)}>See its {counted(records, 'record')}</a>
+        )}
+      </div>
+      <Awaited answer={answer}>
+        {({ timelines, failed, skipped }) => (
+          <>
+            <div class="pair wraps">
+              <div>
+                <b class="small">Fields filled</b>
+                <ul class="fills">
+                  {fill.map(({ page, field, filled, total }) => (
+                    <li key={`${page} ${field}`}>
+                      <span>{field}</span>
+                      <progress aria-label={field} value={filled} max={total || 1} />
+                      <span>{total > 0 ? percentOf(filled, total) : '–'}</span>
+                    </li>
+                  ))}
+                </ul>
+                {fill.length === 0 && <p class="aside">No record yet.</p>}
+              </div>
+              <div>
+                {timelines.slice(0, 3).map((timeline) => (
+                  <Rate key={timeline.host} timeline={timeline} />
+                ))}
+                {timelines.length === 0 && <p class="aside">No request has been sent.</p>}
+              </div>
+            </div>
+            <Sentences
+              lines={[
+                ...flags.map(
+                  ({ field, text, problem, count }) =>
+                    `${field} was left empty ${counted(count, 'time')}, as for “${text}”: ${problem}`,
+                ),
+                ...gaps,
+              ]}
+            />
+            <Pages what="failed" causes={failed} />
+            <Pages what="skipped" causes={skipped} />
+          </>
+        )}
+      </Awaited>
+    </section>
+  );
+}
+
+function Rate({ timeline: { host, slices, requests } }: { timeline: Timeline }): JSX.Element {
+  const paced = slices.filter(({ rate }) => rate > 0);
+  if (paced.length < 2) return <p class="aside">{`${counted(requests, 'request')} to ${host}.`}</p>;
+  const time = (at = 0) => new Date(at).toLocaleTimeString();
+  const budget = paced.flatMap(({ index, budget: most }) => (most === null ? [] : [[index, most] as const]));
+  return (
+    <Chart
+      title={`Requests a second to ${host}`}
+      fromZero
+      ends={[time(paced[0]?.firstAt), time(paced.at(-1)?.firstAt)]}
+      series={[
+        { name: 'Sent', points: paced.map(({ index, rate }) => [index, rate]) },
+        ...(budget.length > 0 ? [{ name: 'Budget', points: budget, isLimit: true }] : []),
+      ]}
+    />
+  );
+}
+
+function Pages({ what, causes: { pages, groups } }: { what: string; causes: Causes }): JSX.Element | null {
+  if (pages === 0) return null;
+  return (
+    <details>
+      <summary>
+        {counted(pages, 'page')} {what}
+      </summary>
+      {groups.map(({ cause, count, urls }) => (
+        <div key={cause}>
+          <p>
+            {cause} ({count})
+          </p>
+          <div class="aside">
+            <Sentences lines={urls.slice(0, 5)} />
+          </div>
+        </div>
+      ))}
+    </details>
+  );
+}

@@ -1,0 +1,83 @@
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import { counted } from '../../src/figures.js';
+import { isObjection, isPassing, type Pause, type RunSummary } from '../../src/model/run.js';
+import { PageView } from '../build/page-view.js';
+import { Dialog } from '../common/dialog.js';
+import { Records } from '../data/records.js';
+import type { ScreenProps } from '../project.js';
+import { linkTo } from '../route.js';
+
+const NEW_LAYOUT: readonly Pause['condition'][] = ['bad-pages', 'field-fill', 'emptied'];
+
+export function Paused(props: ScreenProps & { pause: Pause; run: RunSummary }): JSX.Element {
+  const { id, job, actor, pause, run } = props;
+  const { condition, url } = pause;
+  const [isShown, setShown] = useState(false);
+  const hasPage = pause.savedPage !== null && condition !== 'robots-changed';
+  const isNewLayout = NEW_LAYOUT.includes(condition);
+  return (
+    <>
+      <section class="card" aria-label="Next step">
+        <h2>What to do</h2>
+        {isNewLayout && <p>The site’s layout may have changed.</p>}
+        {isPassing(condition) && <p>This kind of trouble usually passes. Resume once the site has recovered.</p>}
+        {isObjection(condition) && (
+          <p>
+            mayfetch never works round a refusal. Ask the site for access or, if it was a mistake that is over, go on.
+          </p>
+        )}
+        {url && (
+          <p>
+            The page: <code>{url}</code>
+          </p>
+        )}
+        <div class="bar">
+          {condition === 'shell' && (
+            <button
+              type="button"
+              onClick={() => actor.act('set', { id, name: 'driver', text: 'fulljs' })}
+              disabled={job.settings.driver === 'fulljs'}
+            >
+              Render pages in Chromium
+            </button>
+          )}
+          {(job.awaitsAcceptance || condition === 'robots-changed' || condition === 'needs-review') && (
+            <a class="button" href={linkTo(id, 'review')}>
+              Go to the review
+            </a>
+          )}
+          {hasPage && (
+            <button type="button" onClick={() => setShown(true)}>
+              Show the page
+            </button>
+          )}
+          {isNewLayout && (
+            <a class="button" href={linkTo(id, 'build')}>
+              Pick the values again
+            </a>
+          )}
+          {url && hasPage && (
+            <button type="button" onClick={() => actor.act('start', { id, step: 'run', skip: [url] })}>
+              Resume without that page
+            </button>
+          )}
+        </div>
+      </section>
+      {run.totals.quarantined > 0 && (
+        <section class="card" aria-label="Held back">
+          <h2>{counted(run.totals.quarantined, 'row')} held back</h2>
+          <p class="aside">
+            They came from suspect pages, so they are in no export. Their pages are read again when the run resumes.
+          </p>
+          <Records id={id} run={run} quarantined />
+        </section>
+      )}
+      {isShown && url && (
+        <Dialog title="The page that paused the run" isWide onClose={() => setShown(false)}>
+          <PageView id={id} url={url} isPaused />
+        </Dialog>
+      )}
+    </>
+  );
+}

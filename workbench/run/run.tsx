@@ -1,0 +1,145 @@
+import type { JSX } from 'preact';
+import { counted, whole } from '../../src/figures.js';
+import { isUnfinished, requestedPages } from '../../src/model/run.js';
+import { addressOf, STATES, titleOf } from '../common/runs.js';
+import { Badge, Sentences } from '../common/states.js';
+import { when } from '../common/words.js';
+import type { ScreenProps } from '../project.js';
+import { linkTo } from '../route.js';
+import { RunDetails } from './details.js';
+import { Live } from './live.js';
+import { Paused } from './paused.js';
+
+export function RunScreen(props: ScreenProps): JSX.Element {
+  const { id, job, detail } = props;
+  const shown = job.runs.find((run) => String(run.id) === detail) ?? job.last;
+  return (
+    <main class="medium">
+      {job.isRunning ? <Live {...props} /> : <Idle {...props} />}
+      {job.warnings.map((warning) => (
+        <p key={warning} class="caution" role="alert">
+          {warning}
+        </p>
+      ))}
+      {!job.isRunning && job.pause && job.last && (
+        <Paused key={job.last.endedAt} {...props} pause={job.pause} run={job.last} />
+      )}
+      {shown && (
+        <RunDetails key={shown.id} id={id} run={shown} gaps={job.pilot.id === shown.id ? job.pilot.gaps : []} />
+      )}
+      {job.runs.length > 0 && (
+        <section class="card" aria-label="History">
+          <h2>History</h2>
+          <div class="scroller">
+            <table>
+              <thead>
+                <tr>
+                  <th>Run</th>
+                  <th>Outcome</th>
+                  <th>Started</th>
+                  <th class="number">Pages</th>
+                  <th class="number">Records</th>
+                  <th>Report</th>
+                </tr>
+              </thead>
+              <tbody>
+                {job.runs.toReversed().map((run) => (
+                  <tr key={run.id}>
+                    <td>
+                      <a href={linkTo(id, 'run', `${run.id}`)}>{titleOf(run)}</a>
+                    </td>
+                    <td>
+                      <Badge tone={STATES[run.state][0]}>{STATES[run.state][1]}</Badge>
+                    </td>
+                    <td>{when(run.startedAt)}</td>
+                    <td class="number">{whole(requestedPages(run.totals.pages))}</td>
+                    <td class="number">{whole(run.totals.records)}</td>
+                    <td>
+                      {run.prunedAt ? (
+                        'Pruned'
+                      ) : (
+                        <a href={addressOf('report', { id, run: run.id })} target="_blank" rel="noreferrer">
+                          Open
+                        </a>
+                      )}
+                    </td>
+                  </tr>
+                ))}
+              </tbody>
+            </table>
+          </div>
+        </section>
+      )}
+    </main>
+  );
+}
+
+function Idle({ id, job, actor }: ScreenProps): JSX.Element {
+  const { last, review, runs } = job;
+  const start =
+    (step: 'pilot' | 'run' | 'replay', restart = false) =>
+    () =>
+      actor.act('start', { id, step, restart });
+  if (review?.outcome !== 'proceed') {
+    return (
+      <section class="card outcome warn" aria-label="Outcome">
+        <div>
+          <h2>The review comes first</h2>
+          <p>{review?.reasons[0] ?? 'A job runs only once its review says that it may go ahead.'}</p>
+        </div>
+        <a class="button primary" href={linkTo(id, 'review')}>
+          Go to the review
+        </a>
+      </section>
+    );
+  }
+  const lastRun = runs.findLast(({ kind, replayOf }) => kind === 'run' && !replayOf);
+  const resumes = lastRun !== undefined && isUnfinished(lastRun);
+  const isAccepted = last?.state === 'accepted';
+  return (
+    <section class={`card outcome ${last ? STATES[last.state][0] : 'plain'}`} aria-label="Outcome" aria-live="polite">
+      <div>
+        <h2>{last ? `${titleOf(last)}: ${STATES[last.state][1].toLowerCase()}` : 'Ready to run'}</h2>
+        {!last && <p>A run tries a few pages first, as a pilot, and goes on only if they give right records.</p>}
+        {isAccepted && (
+          <p>
+            {counted(last.totals.records, 'record')} from {counted(requestedPages(last.totals.pages), 'page')}, and
+            every quality check is met.
+          </p>
+        )}
+        {last?.state === 'passed' && <p>The sample gave {counted(last.totals.records, 'right record')}.</p>}
+        {last && !isAccepted && last.state !== 'passed' && (
+          <Sentences lines={job.pause ? [job.pause.message] : last.reasons} />
+        )}
+      </div>
+      <div class="bar">
+        {resumes ? (
+          <button type="button" onClick={start('run', true)}>
+            Start afresh
+          </button>
+        ) : (
+          <button type="button" title="Try a few pages only" onClick={start('pilot')}>
+            Pilot
+          </button>
+        )}
+        {lastRun && !resumes && (
+          <button
+            type="button"
+            title="Read the last run’s kept pages with today’s fields. It sends no request."
+            onClick={start('replay')}
+          >
+            Replay
+          </button>
+        )}
+        <button type="button" class={isAccepted ? undefined : 'primary'} onClick={start('run')}>
+          {resumes ? 'Resume' : lastRun ? 'Run again' : 'Start the run'}
+        </button>
+        {isAccepted && (
+          <a class="button primary" href={linkTo(id, 'data')}>
+            See the data
+          </a>
+        )}
+      </div>
+    </section>
+  );
+}
