@@ -1,11 +1,12 @@
 import type { Lead, PageQueue } from '../db/queue.js';
 import { finishSitemap, type QueuedSitemap } from '../db/sitemaps.js';
+import { MayfetchError } from '../errors.js';
 import type { Gate } from '../gate/types.js';
-import { kindOf } from '../model/causes.js';
+import { mayPass } from '../model/causes.js';
 import { causeOfStatus } from '../model/status.js';
 import { isInScope } from '../project/scope.js';
 import type { Project } from '../project/types.js';
-import type { Alarm } from './alarms.js';
+import type { Alarm } from './triage/alarms.js';
 
 const BATCH = 500;
 const MAX_DISALLOWED = 50_000;
@@ -32,13 +33,18 @@ export function sitemapReader(queue: PageQueue, { scope }: Project, gate: Gate, 
   const { db } = queue;
   return async ({ id, sitemap: { urls, ...filters }, type, passes, parent }, mayAsk, signal) => {
     const { sitemapUrls } = await import('../sitemap/index.js');
-    const all = urls.length > 0 ? urls : scope.origins;
-    const starts = all.filter((url) => mayAsk(new URL(url).host));
+    const asked = <Result>(url: string | URL | Request, ask: () => Promise<Result>): Promise<Result> =>
+      mayAsk(new URL(String(url)).host) ? ask() : Promise.reject(new MayfetchError('HOST_HELD', 'Its host was held.'));
+    const guarded: Gate = {
+      ...gate,
+      fetch: (url, init) => asked(url, () => gate.fetch(url, init)),
+      robots: (url, init) => asked(url, () => gate.robots(url, init)),
+    };
     const batch: Lead[] = [];
     const flush = () => db.write(() => batch.splice(0).map((lead) => queue.add(lead, parent)));
     const statuses = new Map<string, number | null>();
     const stopListening = gate.on('request', ({ url, status }) => statuses.set(url, status));
-    const listing = sitemapUrls(gate, starts, {
+    const listing = sitemapUrls(guarded, urls.length > 0 ? urls : scope.origins, {
       ...filters,
       signal,
       onNotice({ kind, url, sitemap: foundOn, reason }) {
@@ -66,19 +72,15 @@ export function sitemapReader(queue: PageQueue, { scope }: Project, gate: Gate, 
       const message = `${sentence(problem)} The site may object to this job. Ask its owner before you go on.`;
       return condition ? [{ condition, message, url: problem.url, saved: null }] : [];
     });
-    const mayPass = ({ url, code }: (typeof problems)[number]): boolean =>
-      [...NOT_NOW, ...NO_ANSWER].includes(code) ||
-      ['passing', 'wait'].includes(kindOf(causeOfStatus(statuses.get(url) ?? 200)) ?? '');
-    const passing = problems.find((problem) => mayPass(problem) && (listed === 0 || NOT_NOW.includes(problem.code)));
+    const isPassing = ({ url, code }: (typeof problems)[number]): boolean =>
+      [...NOT_NOW, ...NO_ANSWER].includes(code) || mayPass(causeOfStatus(statuses.get(url) ?? 200));
+    const passing = problems.find((problem) => isPassing(problem) && (listed === 0 || NOT_NOW.includes(problem.code)));
     const outage: Alarm | null = passing
       ? { condition: 'site-unavailable', message: sentence(passing), url: passing.url, saved: null }
       : null;
     if (objections.length > 0 || outage) return { objections, outage };
 
-    const unasked = all
-      .filter((url) => !starts.includes(url))
-      .map((url) => `The sitemaps of ${url} were not read, since its host was held.`);
-    await db.write(() => finishSitemap(db, id, [...problems.map(sentence), ...unasked].slice(0, MAX_PROBLEMS)));
+    await db.write(() => finishSitemap(db, id, problems.slice(0, MAX_PROBLEMS).map(sentence)));
     return { objections, outage };
   };
 }

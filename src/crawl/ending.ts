@@ -16,11 +16,11 @@ import { withoutLogins } from '../logins.js';
 import { type HeldHost, isObjection, isPassing, type Pause, type RunSummary, requestedPages } from '../model/run.js';
 import { keyFieldsOf } from '../project/defaults.js';
 import type { Project } from '../project/types.js';
-import type { Alarm } from './alarms.js';
 import { notesOn } from './notes.js';
 import { qualityMisses } from './quality.js';
 import type { HookRunner } from './read/hooks.js';
 import { settleRecords } from './settle.js';
+import type { Alarm } from './triage/alarms.js';
 
 export interface Ending {
   readonly run: RunSummary;

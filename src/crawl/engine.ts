@@ -10,17 +10,17 @@ import { kindOf } from '../model/causes.js';
 import { type PageOutcome, type QueuedPage, unread } from '../model/page.js';
 import { paginates, passesOn } from '../model/page-type.js';
 import { type HeldHost, type LoggedRequest, requestedPages } from '../model/run.js';
-import type { Alarm } from './alarms.js';
 import type { SitemapReader } from './discovery.js';
 import type { Executor } from './executors/types.js';
 import type { Frontier } from './frontier.js';
-import { Hosts } from './hosts.js';
 import type { PageEvent } from './monitors/monitor.js';
 import type { HookRunner } from './read/hooks.js';
 import { type Prepared, prepare } from './result.js';
 import type { CopyUse } from './source.js';
 import { alongRange, type OpenRanges } from './starts.js';
-import { MAX_TRIES, Triage, type TriageParts } from './triage.js';
+import type { Alarm } from './triage/alarms.js';
+import { Hosts, type Unwell } from './triage/hosts.js';
+import { MAX_TRIES, Triage, type TriageParts } from './triage/triage.js';
 
 export interface CrawlParts extends Omit<TriageParts, 'hosts' | 'checkRules'> {
   readonly frontier: Frontier;
@@ -33,11 +33,7 @@ export interface CrawlParts extends Omit<TriageParts, 'hosts' | 'checkRules'> {
   readonly mode: 'pilot' | 'run' | 'replay';
   readonly readSitemap: SitemapReader;
   /** Why the run may not go by an origin's robots.txt now, if it may not. */
-  rulesAlarm(
-    url: string,
-    signal: AbortSignal,
-    afresh: boolean,
-  ): Promise<(Alarm & { readonly retryAt?: number | undefined }) | null>;
+  rulesAlarm(url: string, signal: AbortSignal, afresh: boolean): Promise<(Alarm & Unwell) | null>;
   /** Hosts that objected on an earlier night, and those whose robots.txt has just been found unreachable or refused. */
   readonly objections: readonly HeldHost[];
   readonly alarms: readonly Alarm[];
@@ -49,11 +45,13 @@ const hostIn = ({ url }: Alarm): string => new URL(url as string).host;
 /** Reads pages until none is left, the limit is reached, every host is stopped or the signal fires. */
 export class Crawl {
   readonly hosts: Hosts;
-  readonly triage: Triage;
   /** A reason to pause that concerns the whole job. */
   alarm: Alarm | null = null;
   readonly #parts: CrawlParts;
   readonly #queue: PageQueue;
+  readonly #triages = new Map<string, Triage>();
+  /** Sitemaps that are left for a resume, since their host was stopped. */
+  readonly #leftUnread = new Set<number>();
   readonly #stop = new AbortController();
   readonly #work = new Set<Promise<unknown>>();
   readonly #requests: LoggedRequest[] = [];
@@ -67,16 +65,18 @@ export class Crawl {
     this.#parts = parts;
     this.#queue = parts.queue;
     this.hosts = new Hosts(parts.project, parts.queue, (work) => this.#track(work));
-    this.triage = new Triage({
-      ...parts,
-      hosts: this.hosts,
-      checkRules: async (url, signal, afresh) => {
-        const alarm = await parts.rulesAlarm(url, signal, afresh);
-        if (alarm) this.#raise(alarm);
-        signal.throwIfAborted();
-        return alarm;
-      },
-    });
+  }
+
+  triageOf(host: string): Triage {
+    const checkRules: TriageParts['checkRules'] = async (url, signal, afresh) => {
+      const alarm = await this.#parts.rulesAlarm(url, signal, afresh);
+      if (alarm) this.#raise(alarm);
+      signal.throwIfAborted();
+      return alarm;
+    };
+    const triage = this.#triages.get(host) ?? new Triage(host, { ...this.#parts, hosts: this.hosts, checkRules });
+    this.#triages.set(host, triage);
+    return triage;
   }
 
   async run(): Promise<void> {
@@ -94,7 +94,7 @@ export class Crawl {
 
   noteRequest(request: LoggedRequest): void {
     this.#requests.push(request);
-    this.triage.afterRequest(request);
+    this.triageOf(request.host).afterRequest(request);
   }
 
   /** What fails because the crawl is ending is no failure. */
@@ -134,26 +134,33 @@ export class Crawl {
       // A pilot with a full sample does not wait for a held host.
       else if (!isIdle && (mode !== 'pilot' || room > 0 || this.#pagesUnderWay > 0 || !this.hosts.waiting)) await woken;
       else if (room > 0 && (await this.#discover())) continue;
-      else if (!isIdle || !(await this.triage.afterLastPage(mode === 'run'))) return;
+      else if (!isIdle || !(await this.#afterLastPage())) return;
     }
   }
 
+  async #afterLastPage(): Promise<boolean> {
+    let hasWork = false;
+    for (const triage of this.#triages.values())
+      hasWork = (await triage.afterLastPage(this.#parts.mode === 'run')) || hasWork;
+    return hasWork;
+  }
+
   async #discover(): Promise<boolean> {
-    const { db, run } = this.#queue;
-    const [sitemap] = await db.read(() => unreadSitemaps(db, run));
-    if (!sitemap || this.#parts.project.scope.origins.every((origin) => this.hosts.isStopped(new URL(origin).host)))
-      return false;
-    const { objections, outage } = await this.#parts.readSitemap(
-      sitemap,
-      (host) => !this.hosts.isStopped(host),
-      this.#stop.signal,
+    const { queue, project, readSitemap } = this.#parts;
+    const mayAsk = (host: string): boolean => !this.hosts.isStopped(host);
+    const sitemap = (await queue.db.read(() => unreadSitemaps(queue.db, queue.run))).find(
+      ({ id }) => !this.#leftUnread.has(id),
     );
+    // One that is read without a host counts as read, which is no use to a run that is about to pause.
+    if (!sitemap || (project.scope.origins.length === 1 && this.hosts.stopped.length > 0)) return false;
+    const { objections, outage } = await readSitemap(sitemap, mayAsk, this.#stop.signal);
     for (const alarm of outage ? [...objections, outage] : objections) this.#raise(alarm);
+    if (objections.length > 0) this.#leftUnread.add(sitemap.id);
     return true;
   }
 
-  #raise(alarm: Alarm & { readonly retryAt?: number | undefined }): void {
-    if (alarm.condition === 'site-unavailable') this.triage.hold(hostIn(alarm), alarm, alarm.retryAt);
+  #raise(alarm: Alarm & Unwell): void {
+    if (alarm.condition === 'site-unavailable') this.triageOf(hostIn(alarm)).hold(alarm);
     else if (alarm.condition !== 'robots-changed') this.hosts.stop(hostIn(alarm), alarm);
     else if (!this.#stop.signal.aborted) {
       this.alarm = alarm;
@@ -194,7 +201,7 @@ export class Crawl {
 
     const prepared = await prepare(page, visit, hooks);
     const [outcome, event] = await this.#queue.db.write(() => this.#commit(page, prepared));
-    if (mode !== 'replay') this.triage.afterPage({ page, outcome, copy: visit.copy }, event);
+    if (mode !== 'replay') this.triageOf(page.host).afterPage({ page, outcome, copy: visit.copy }, event);
     return outcome.state !== 'queued' && outcome.cause !== 'disallowed';
   }
 
@@ -276,7 +283,7 @@ export class Crawl {
     if (other && !(accepted && gaveData(queue.db, accepted, page)))
       return { outcome: unread('duplicate', 'other-type', other, status) };
     if (state !== 'done') return { outcome };
-    if (this.triage.isNotice(outcome.reading?.digest))
+    if (this.triageOf(page.host).isNotice(outcome.reading?.digest))
       return { outcome: { ...outcome, state: 'failed', cause: 'notice' } };
     const repeated = cause === null && repeatedBy(queue, page, outcome);
     return { outcome: repeated ? unread('duplicate', 'repeat', repeated, status) : outcome };

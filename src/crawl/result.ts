@@ -6,7 +6,7 @@ import { inherit } from '../model/rows.js';
 import { headerPreferences } from '../robots/preferences.js';
 import { describeHeaderPreferences } from '../robots/preferences-text.js';
 import { HookFailure, type HookRunner } from './read/hooks.js';
-import { missedHosts, wentWithout } from './went-without.js';
+import { missedHosts, wentWithout } from './triage/went-without.js';
 
 export type Prepared = Pick<PageResult, 'outcome' | 'copy' | 'records' | 'notes'>;
 

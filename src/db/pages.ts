@@ -91,6 +91,14 @@ export const rightPages = (db: Database, run: number, host: string, type: string
     unlike,
   );
 
+export const pagesGiving = (db: Database, run: number, host: string, type: string, digest: string): string[] =>
+  db
+    .prepare<{ url: string }>(
+      `SELECT url FROM pages WHERE run = ? AND host = ? AND type = ? AND digest = ? AND state = 'done' LIMIT 20`,
+    )
+    .all(run, host, type, digest)
+    .map(({ url }) => url);
+
 /** The hosts on which any page was read, or on which one is still to be. */
 export const hostsOf = (db: Database, run: number): string[] =>
   db

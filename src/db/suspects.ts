@@ -76,15 +76,15 @@ export function failPage({ db, run, turn }: PageQueue, id: number, cause: Cause,
   );
 }
 
-/** One of a held host's waiting or failed pages. They take turns, since any one of them may always fail. */
-export function nextToProbe({ db, run }: PageQueue, host: string, turn: number): QueuedPage | undefined {
+/** A few of a host's waiting pages and then of its failed ones, from the one whose turn it is. */
+export function nextToProbe({ db, run }: PageQueue, host: string, turn: number): QueuedPage[] {
   const pages = pagesWhere(
     db,
     run,
-    `host = ? AND (state = 'queued' OR ${PASSING}) ORDER BY state = 'failed', id LIMIT 20`,
+    `host = ? AND (state = 'queued' OR ${PASSING}) ORDER BY state = 'failed', tries, id LIMIT 20`,
     host,
   );
-  return pages[turn % pages.length];
+  return pages.slice(turn % pages.length);
 }
 
 /** The run goes on without this host. */

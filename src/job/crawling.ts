@@ -1,5 +1,5 @@
 // Puts a crawl together, and sees it to its end.
-import type { Alarm } from '../crawl/alarms.js';
+
 import { sitemapReader } from '../crawl/discovery.js';
 import { type Ending, finish, noteObjections, pauseFor, pausingAlarm } from '../crawl/ending.js';
 import { Crawl, type CrawlParts } from '../crawl/engine.js';
@@ -12,6 +12,7 @@ import { PageReader } from '../crawl/read/reader.js';
 import { samplePages, sampleStarts } from '../crawl/sample.js';
 import { type CopyUse, KeepingSource, type PageSource } from '../crawl/source.js';
 import { seed } from '../crawl/starts.js';
+import type { Alarm } from '../crawl/triage/alarms.js';
 import { objections } from '../db/between-runs.js';
 import { appendEvent } from '../db/journal.js';
 import { type PageQueue, rekey } from '../db/queue.js';
@@ -139,7 +140,7 @@ export async function crawlSites(
   const stops = [
     onRequest(gate, (request) => crawl.noteRequest(request)),
     gate.on('resend', ({ url, status, body }) => {
-      if (status === 429 && body?.length) crawl.triage.throttled = { url, body };
+      if (status === 429 && body?.length) crawl.triageOf(new URL(url).host).throttling = body;
     }),
   ];
   return drive(session, crawl, { queue, mode, maxPages, expectedPages, gate, executor }).finally(() =>

@@ -43,7 +43,12 @@ const CAUSES = {
     () =>
       'It declares no encoding and is not UTF-8, so its values are garbled. Name its encoding with the "encoding" key.',
   ],
-  notice: ['layout', 'A notice in place of the page', () => 'It gives the same record as the pages around it.'],
+  notice: [
+    'layout',
+    'A notice in place of the page',
+    () =>
+      'It gives the same record as other pages, in the same words. If it is for what has gone, declare it as "empty".',
+  ],
   'leaves-scope': [
     'layout',
     'A redirect out of the scope',
@@ -80,6 +85,7 @@ const CAUSES = {
 export type Cause = keyof typeof CAUSES;
 
 export const kindOf = (cause: Cause | null): CauseKind | null => cause && CAUSES[cause][0];
+export const mayPass = (cause: Cause | null): boolean => kindOf(cause) === 'passing' || kindOf(cause) === 'wait';
 export const causesOfKind = (kind: CauseKind): Cause[] =>
   (Object.keys(CAUSES) as Cause[]).filter((cause) => kindOf(cause) === kind);
 export const causeHeading = (cause: Cause): string => CAUSES[cause][1];

@@ -4,7 +4,7 @@ import type { Gate, SiteRules } from '../gate/types.js';
 import { httpLoader } from '../load/http.js';
 import { pack } from '../load/pack.js';
 import { variantOf } from '../load/variant.js';
-import { type Cause, kindOf } from '../model/causes.js';
+import { type Cause, mayPass } from '../model/causes.js';
 import { outcomeOfError } from '../model/failure.js';
 import { identityIn } from '../model/identity.js';
 import { type Cookie, jobOf, type PageCopy } from '../model/page.js';
@@ -83,7 +83,7 @@ export async function probeAccess(
       ...(isDeadEnd && { isDeadEnd }),
       ...(preferences.length > 0 && { preferences }),
     });
-    if (met === 'challenge' || ['passing', 'wait'].includes(kindOf(causeOfStatus(status)) ?? '')) leftAlone.add(origin);
+    if (met === 'challenge' || mayPass(causeOfStatus(status))) leftAlone.add(origin);
     if (met === 'redirect' && !isDeadEnd) return probe(first, leadsTo as string, url, copy.cookies);
     if (met !== 'page' || project.driver !== 'fast') return;
     const packed = pack({ ...copy, setsCookies: copy.cookies.length > 0 });

@@ -6,7 +6,7 @@ type PageMonitor<State> = Monitor<State, PageEvent>;
 const AT_ONCE = { challenge: 'challenge', login: 'login', shell: 'shell', 'robots-refused': 'needs-review' } as const;
 /** The share of a window that "nearly every page" is. */
 const NEARLY_ALL = 0.8;
-/** So many pages in a row that give one record may be a notice. */
+/** So many recent pages that give one record may be a notice. */
 const REPEATS = 3;
 
 export const objection: PageMonitor<boolean[]> = (state, { cause }, { window, forbidden = 1 }) => {
@@ -66,11 +66,11 @@ export const emptied: PageMonitor<number> = (before = 0, { state, gaveData }, { 
   ];
 };
 
-export const sameRecord: PageMonitor<{ digest: string | null; count: number }> = (state, { state: read, digest }) => {
-  if (read !== 'done' || digest === null) return [state ?? { digest: null, count: 0 }, null];
-  const count = state?.digest === digest ? state.count + 1 : 1;
-  return [
-    { digest, count },
-    count >= REPEATS ? { action: 'check', condition: 'bad-pages', count, of: count, digest } : null,
-  ];
+/** `of` is how many pages lie from the first with that record to the last. */
+export const sameRecord: PageMonitor<string[]> = (state = [], { digest }, { window }) => {
+  if (digest === null) return [state, null];
+  const seen = recent(state, digest, window, REPEATS);
+  const count = seen.filter((other) => other === digest).length;
+  const of = seen.length - seen.indexOf(digest);
+  return [seen, count >= REPEATS ? { action: 'check', condition: 'bad-pages', count, of, digest } : null];
 };

@@ -1,5 +1,5 @@
-import { kindOf } from '../model/causes.js';
-import type { PageCost, Visit } from '../model/page.js';
+import { kindOf } from '../../model/causes.js';
+import type { PageCost, Visit } from '../../model/page.js';
 
 const MAX_NAMED = 3;
 

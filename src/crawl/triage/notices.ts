@@ -17,3 +17,13 @@ export function wordingOf({ copy }: Visit): string {
     return ((html && textOf(html)) ?? '').replace(VARYING, '');
   });
 }
+
+const nameIn = (url: string): string | undefined =>
+  new URL(url).pathname
+    .replace(/(?:\/index\.\w+|\/)$/, '')
+    .split('/')
+    .at(-1);
+
+/** Whether these are one page under several addresses, as a product's variants are, on a site that names pages by their paths. */
+export const areAliases = (urls: readonly string[], other: string): boolean =>
+  new Set(urls.map(nameIn)).size === 1 && nameIn(urls[0] as string) !== nameIn(other);

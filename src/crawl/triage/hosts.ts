@@ -1,9 +1,9 @@
-import { appendEvent } from '../db/journal.js';
-import type { PageQueue } from '../db/queue.js';
-import { sleep } from '../gate/waiting.js';
-import type { RunEvent } from '../model/run.js';
-import { patienceOf } from '../project/defaults.js';
-import type { Project } from '../project/types.js';
+import { appendEvent } from '../../db/journal.js';
+import type { PageQueue } from '../../db/queue.js';
+import { sleep } from '../../gate/waiting.js';
+import type { RunEvent } from '../../model/run.js';
+import { patienceOf } from '../../project/defaults.js';
+import type { Project } from '../../project/types.js';
 import { type Alarm, afterWaiting } from './alarms.js';
 
 const FIRST_GAP_MS = 5000;
@@ -11,8 +11,18 @@ const LONGEST_GAP_MS = 5 * 60_000;
 /** After a hold, pages go one at a time, with this many intervals between them at first. */
 const RAMP = { intervals: 4, leastMs: 200, factor: 0.7, endMs: 20 };
 
-/** Null where the host is well again. Otherwise, when it said to come back, if it did. */
-export type Probe = (signal: AbortSignal) => Promise<{ readonly retryAt?: number | undefined } | null>;
+export interface Unwell {
+  /** When the host said to come back, if it did. */
+  readonly retryAt?: number | undefined;
+}
+
+interface Recovery {
+  /** Null where the host is well again. */
+  probe(signal: AbortSignal): Promise<Unwell | null>;
+  release(): Promise<void>;
+}
+
+type Check = (signal: AbortSignal) => Promise<void>;
 
 interface HostState {
   /** Aborted to cut off the pages that are under way. */
@@ -20,6 +30,8 @@ interface HostState {
   readonly underWay: Set<Promise<unknown>>;
   /** No page starts meanwhile. */
   busy: 'checking' | 'held' | 'resting' | null;
+  /** By what each is about. They are made in turn, and wait out a hold. */
+  readonly checks: Map<string, Check>;
   stopped: Alarm | null;
   /** Kept until a page is right, so that a host which only seems to recover cannot hold a run for ever. */
   trouble: { readonly since: number; gapMs: number } | null;
@@ -81,22 +93,16 @@ export class Hosts {
   }
 
   /** Starts no page on the host while `work` asks it something. The pages under way end first, or are cut off. */
-  check(host: string, cutsOff: boolean, work: (signal: AbortSignal) => Promise<void>): void {
+  check(host: string, { about, cutsOff }: { readonly about: string; readonly cutsOff: boolean }, work: Check): void {
     const state = this.#of(host);
-    if (state.stopped || this.#isOver || (state.busy && state.busy !== 'resting')) return;
-    state.busy = 'checking';
-    const { signal } = cutsOff ? this.#cutOff(state) : state.cutOff;
-    const checked = Promise.allSettled(state.underWay).then(() => (signal.aborted ? undefined : work(signal)));
-    this.#track(
-      this.#unlessCutOff(host, signal, checked).finally(() => {
-        if (state.busy === 'checking') state.busy = null;
-        this.#queue.stirred.add(host);
-      }),
-    );
+    if (state.stopped || this.#isOver || state.checks.has(about) || (cutsOff && state.busy === 'held')) return;
+    state.checks.set(about, work);
+    if (cutsOff && state.busy !== 'checking') this.#cutOff(state);
+    this.#checkNext(host, state);
   }
 
   /** Leaves the host alone, and probes it at growing gaps until it is well or the project's patience ends. */
-  hold(host: string, alarm: Alarm, retryAt: number | undefined, probe: Probe, onRelease: () => Promise<void>): void {
+  hold(host: string, { retryAt, ...alarm }: Alarm & Unwell, { probe, release }: Recovery): void {
     const state = this.#of(host);
     if (state.stopped || state.busy === 'held' || this.#isOver) return;
     state.busy = 'held';
@@ -107,7 +113,7 @@ export class Hosts {
 
     const waitOut = async (): Promise<void> => {
       await this.#note({ type: 'host-held', host, condition: alarm.condition });
-      for (let unwell: Awaited<ReturnType<Probe>> = { retryAt }; unwell; unwell = await probe(signal)) {
+      for (let unwell: Unwell | null = { retryAt }; unwell; unwell = await probe(signal)) {
         const waitedMs = performance.now() - trouble.since;
         const askedMs = (unwell.retryAt ?? 0) - Date.now();
         if (waitedMs >= patienceMs || askedMs > patienceMs - waitedMs)
@@ -119,11 +125,12 @@ export class Hosts {
       }
       signal.throwIfAborted();
       await Promise.allSettled(state.underWay);
-      await onRelease();
+      await release();
       await this.#note({ type: 'host-released', host });
       state.rampMs = Math.min(Math.max(this.#project.rate.intervalMs * RAMP.intervals, RAMP.leastMs), patienceMs / 8);
       state.busy = null;
       this.#queue.rewind(host);
+      this.#checkNext(host, state);
     };
     this.#track(this.#unlessCutOff(host, signal, waitOut()));
   }
@@ -138,6 +145,22 @@ export class Hosts {
   end(): void {
     this.#isOver = true;
     for (const { cutOff } of this.#states.values()) cutOff.abort();
+  }
+
+  #checkNext(host: string, state: HostState): void {
+    const [[about, work] = []] = state.checks;
+    if (!about || !work || state.stopped || this.#isOver || state.busy === 'checking' || state.busy === 'held') return;
+    state.busy = 'checking';
+    const { signal } = state.cutOff;
+    const checked = Promise.allSettled(state.underWay).then(() => (signal.aborted ? undefined : work(signal)));
+    this.#track(
+      this.#unlessCutOff(host, signal, checked).finally(() => {
+        state.checks.delete(about);
+        if (state.busy === 'checking') state.busy = null;
+        this.#queue.stirred.add(host);
+        this.#checkNext(host, state);
+      }),
+    );
   }
 
   #cutOff(state: HostState): AbortController {
@@ -165,6 +188,7 @@ export class Hosts {
         cutOff: new AbortController(),
         underWay: new Set(),
         busy: null,
+        checks: new Map(),
         stopped: null,
         trouble: null,
         rampMs: 0,

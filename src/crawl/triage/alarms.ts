@@ -1,11 +1,11 @@
 // The sentences for a pause: its cause, and then the next step.
-import { counted, durationText, percent } from '../figures.js';
-import { unpack } from '../load/pack.js';
-import { causeText, kindOf } from '../model/causes.js';
-import type { QueuedPage, Visit } from '../model/page.js';
-import type { Pause } from '../model/run.js';
-import { APPROVE_STEP } from '../review/hosts.js';
-import type { Verdict } from './monitors/monitor.js';
+import { counted, durationText, percent } from '../../figures.js';
+import { unpack } from '../../load/pack.js';
+import { causeText, kindOf } from '../../model/causes.js';
+import type { QueuedPage, Visit } from '../../model/page.js';
+import type { Pause } from '../../model/run.js';
+import { APPROVE_STEP } from '../../review/hosts.js';
+import type { Verdict } from '../monitors/monitor.js';
 import { missedHosts, wentWithout } from './went-without.js';
 
 /** A reason to pause, with what to save as its evidence. */
@@ -88,7 +88,7 @@ function messageOf(
     }
     case 'bad-pages': {
       if (digest) {
-        return `${count} ${type} pages in a row gave the same record, the last ${url}, and a page that was good no longer is. The site may be showing a notice: look at the saved page, and resume when it has gone.`;
+        return `${count} recent ${type} pages gave the same record, the last ${url}, and a page that was good no longer is. The site may be showing a notice: look at the saved page, and resume when it has gone.`;
       }
       const what =
         count > 1 ? `${count} recent ${type} pages were bad, the last ${url}.` : `${url} is not a right ${type} page.`;
