@@ -92,6 +92,16 @@ describe("a list's items", () => {
   });
 });
 
+test('a table of contents gives each chapter once, by its own name, however short', async () => {
+  const sections = (at) =>
+    `<ul><li><a href="/docs/${at}.html#a">A section with a name that goes on for a good while</a><li><a href="/docs/${at}.html#b">And another one that goes on, to fill the entry out</a></ul>`;
+  const chapters = [1, 2, 3, 4].map(
+    (at) => `<li><a href="/docs/${at}.html">Chapter ${at}</a>${at === 3 ? '' : sections(at)}`,
+  );
+  const { items } = await read(`<ol>${chapters.join('')}</ol>`);
+  expect(items.map(({ title }) => title)).toEqual([1, 2, 3, 4].map((at) => `Chapter ${at}`));
+});
+
 describe('the next page', () => {
   const numbered = (current, href) =>
     `<ul class="pagination">${times(4, (n) => (n === current ? `<li class="active">${n}</li>` : `<li><a href="${href(n)}">${n}</a></li>`))}</ul>`;

@@ -26,6 +26,10 @@ export function cardReader(
   prominenceOf: Prominence,
 ): (group: readonly Part[]) => Card[] {
   const site = siteOf(pageUrl);
+  const wholePages = new Set(links.flatMap(({ element, url }) => (element.attribs.href?.includes('#') ? [] : url)));
+  /** A link to a section, or to the comments, yields to one to the page itself. */
+  const sectionFactor = ({ element, url }: Link) =>
+    element.attribs.href?.includes('#') && wholePages.has(url) ? 0.4 : 1;
   const strengths = links.map((link) =>
     link.url === pageUrl || isInSentence(link) ? 0 : strengthOf(link, siteOf(link.url) === site),
   );
@@ -39,7 +43,7 @@ export function cardReader(
       const strength = strengths[at] as number;
       if (strength === 0) continue;
       // As the item's link, a name is worth more than a bare picture, and a picture more than "Buy".
-      const label = link.part.images > 0 && link.part.characters < 8 ? strength * 0.68 : strength;
+      const label = strength * (link.part.images > 0 && link.part.characters < 8 ? 0.68 : 1) * sectionFactor(link);
       const known = targets.get(link.url) ?? { link, best: 0, total: 0 };
       targets.set(link.url, {
         link: label > known.best ? link : known.link,
@@ -64,7 +68,7 @@ export function cardReader(
       const { link } = first;
       const rivals = ranked.filter(({ rank }) => rank > first.rank * 0.8).length;
       const doubt = (ASIDE_URL.test(link.url) ? 0.4 : 1) * (siteOf(link.url) === site ? 1 : 0.6);
-      const weight = (richnessOf(box, link) * prominenceOf(box) * doubt) / Math.sqrt(rivals);
+      const weight = (richnessOf(box, link) * prominenceOf(box) * sectionFactor(link) * doubt) / Math.sqrt(rivals);
       if (weight > (cards.get(link.url)?.weight ?? 0)) cards.set(link.url, { box, link, weight });
     }
     return [...cards.values()];

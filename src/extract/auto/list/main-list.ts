@@ -1,3 +1,4 @@
+import { textOf } from '../../text.js';
 import { type Card, cardReader } from './cards.js';
 import { repeatedGroups } from './groups.js';
 import { pageNumber } from './page-number.js';
@@ -5,6 +6,7 @@ import { prominenceIn } from './prominence.js';
 import { ancestry, type Part, type Survey } from './survey.js';
 
 const MIN_SCORE = 2;
+const LEADS_ON = /^(?:more|all|(?:see|view|show) (?:more|all))\b|(?:\.{3}|[…›»→])$/i;
 
 /** The cards of the page's weightiest list, in document order, or none. */
 export function mainList(surveyed: Survey, pageUrl: string): Card[] {
@@ -25,18 +27,28 @@ function isEntry({ element: { name }, headings, prices }: Part): boolean {
   return (name === 'article' || name === 'li') && headings + prices > 0;
 }
 
-/** A banner in a grid, or a menu built like the list, is far lighter than the list's usual card. */
+/** A banner in a grid, or a menu built like the list, is far lighter than its usual card. So is an entry with a short name. */
 function withoutStrays(cards: Card[]): Card[] {
   const usual = usualWeight(cards);
-  return cards.filter(({ weight }) => weight >= usual * 0.3);
+  const full = cards.filter(({ weight }) => weight >= usual * 0.3);
+  const parents = new Set(full.map(({ box }) => box.parent));
+  const kinds = new Set(full.map(kindOf));
+  const isShort = (card: Card) =>
+    card.box.characters > 0 &&
+    !LEADS_ON.test(textOf(card.box.element) ?? '') &&
+    parents.has(card.box.parent) &&
+    kinds.has(kindOf(card));
+  return cards.filter((card) => card.weight >= usual * (isShort(card) ? 0.1 : 0.3));
 }
+
+/** Its tag, and the folder that it leads to. */
+const kindOf = ({ box, link }: Card): string =>
+  `${box.element.name} ${link.url.replace(/[?].*|[^/]*\/?$/g, '').replace(/\d+/g, '0')}`;
 
 /** A lead story or a pinned topic has a class of its own, but stands among the others and leads where they do. */
 function withLeads(cards: Card[], cardsOf: (group: readonly Part[]) => Card[]): Card[] {
   const boxes = new Set(cards.map(({ box }) => box));
   const urls = new Set(cards.map(({ link }) => link.url));
-  const kindOf = ({ box, link }: Card) =>
-    `${box.element.name} ${link.url.replace(/[?].*|[^/]*\/?$/g, '').replace(/\d+/g, '0')}`;
   const kinds = new Set(cards.map(kindOf));
   const siblings = [...new Set(cards.map(({ box }) => box.parent))].flatMap((parent) => parent?.children ?? []);
   const least = usualWeight(cards) * 0.7;
