@@ -7,6 +7,7 @@ const NO = new Set([
   'NO_ACCEPTED_RUN',
   'NO_EARLIER_RUN',
   'NO_REVIEW',
+  'NOTHING_FOUND',
   'NOTHING_TO_REPLAY',
   'NOT_CLEARED',
   'TRY_LIMIT',

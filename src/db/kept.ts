@@ -105,6 +105,14 @@ export class KeptPages {
     }));
   }
 
+  /** Those with a bad copy first, and then the latest. */
+  async latestKeys(limit: number): Promise<string[]> {
+    const sql =
+      'SELECT key FROM copies WHERE driver = ? GROUP BY key ORDER BY min(is_good), max(fetched_at) DESC LIMIT ?';
+    const rows = await this.#read((db) => db.prepare<{ key: string }>(sql).all(this.#driver, limit));
+    return (rows ?? []).map(({ key }) => key);
+  }
+
   /** Null where it has gone meanwhile. */
   async packedOf({ id, head, digest }: KeptCopy): Promise<PackedCopy | null> {
     const sql = 'SELECT packed FROM bodies JOIN copies USING (id) WHERE id = ? AND digest = ?';

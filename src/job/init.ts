@@ -1,7 +1,7 @@
 import { createReadStream, existsSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { join, parse, relative, sep } from 'node:path';
-import { MayfetchError } from '../errors.js';
+import { MayfetchError, quote } from '../errors.js';
 import { counted } from '../figures.js';
 import { askingIdentity, crawlerIdentity } from '../gate/identity.js';
 import { Refusal } from '../gate/refusal.js';
@@ -11,6 +11,7 @@ import { urlProblem } from '../project/values.js';
 import { readAtMost } from '../read-at-most.js';
 import { safeText } from '../safe-text.js';
 import { savedText } from '../saved-text.js';
+import type { Seen } from './auto/look.js';
 
 export interface InitOptions {
   /** Where mayfetch.yaml is written. Default: the current folder. */
@@ -21,6 +22,9 @@ export interface InitOptions {
   readonly store?: string;
   /** For robots.txt. Default 10 s. */
   readonly timeoutMs?: number;
+  /** Looks at a few pages, and fills in the scope, the selectors and the key. */
+  readonly auto?: boolean;
+  readonly signal?: AbortSignal;
 }
 
 export interface Initialised {
@@ -28,6 +32,8 @@ export interface Initialised {
   readonly subject: Subject;
   /** What to know before going on, as sentences. */
   readonly warnings: readonly string[];
+  /** With `auto`. */
+  readonly seen?: Seen;
 }
 
 const FILE = 'mayfetch.yaml';
@@ -38,24 +44,56 @@ const MAX_ORIGINS = 10_000;
 const alreadyThere = () =>
   new MayfetchError('PROJECT_EXISTS', `${FILE} exists, and init never overwrites. Edit it, or use another folder.`);
 
-/** Writes a project for a URL, a file that lists URLs, or a Web Scraper export. It requests only robots.txt. */
+/** Writes a project for a URL, a file that lists URLs, or a Web Scraper export. Unless `auto`, it requests only robots.txt. */
 export async function initProject(source: string, options: InitOptions = {}): Promise<Initialised> {
   const { folder = '.', agent = 'mayfetch', contact } = options;
   const { token } = crawlerIdentity(agent, contact);
   const file = join(folder, FILE);
   if (existsSync(file)) throw alreadyThere();
-  const subject = await subjectOf(source, folder);
-  const { robots, notes } = await prefill(subject, token, options);
 
   const schema = existsSync(join(folder, INSTALLED_SCHEMA)) ? INSTALLED_SCHEMA : null;
   const owner = safeText(options.owner ?? '').trim() || undefined;
-  const text = projectTemplate({ ...subject, token, contact, owner, robots, notes, schema });
+  async function draftFor(from: string): Promise<Draft> {
+    const subject = await subjectOf(from, folder);
+    if (options.auto) assertPlannable(subject, contact);
+    return { ...subject, ...(await prefill(subject, token, options)), token, contact, owner, schema };
+  }
+  const { draft, seen } = options.auto
+    ? await planned(source, draftFor, options)
+    : { draft: await draftFor(source), seen: null };
+  const text = projectTemplate({ ...draft, ...(seen && { plan: seen.plan }) });
   await writeFile(file, text, { flag: 'wx' }).catch((cause: NodeJS.ErrnoException) => {
     if (cause.code === 'EEXIST') throw alreadyThere();
     const message = `Cannot write ${FILE} (${cause.code}). Use a folder that you can write to.`;
     throw new MayfetchError('UNWRITABLE_FILE', message);
   });
-  return { file, subject, warnings: notes };
+  return { file, subject: draft, warnings: draft.notes, ...(seen && { seen }) };
+}
+
+function assertPlannable({ list, webScraper }: Subject, contact: string | undefined): void {
+  if (list || webScraper)
+    throw new MayfetchError('INVALID_URL', '--auto starts from the URL of one page, not from a file.');
+  if (!contact)
+    throw new MayfetchError(
+      'INVALID_CONTACT',
+      '--auto requests pages, so the site must be able to reach you. Add --contact with your email or URL.',
+    );
+}
+
+async function planned(
+  source: string,
+  draftFor: (source: string) => Promise<Draft>,
+  { folder = '.', store, signal }: InitOptions,
+) {
+  const { lookAt } = await import('./auto/look.js');
+  // To https, and then to www.
+  for (let url = source, moves = 0; moves <= 2; moves++) {
+    const draft = await draftFor(url);
+    const seen = await lookAt(draft, { folder, store, signal });
+    if (!('movedTo' in seen)) return { draft, seen };
+    url = seen.movedTo;
+  }
+  throw new MayfetchError('NOTHING_FOUND', `${quote(source)} redirects from host to host. Start from where it ends.`);
 }
 
 async function subjectOf(source: string, folder: string): Promise<Subject> {

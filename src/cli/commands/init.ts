@@ -2,10 +2,12 @@ import type { Command } from 'commander';
 import { counted } from '../../figures.js';
 import { PLACEHOLDER_CONTACT } from '../../project/placeholders.js';
 import { addFetchOptions, type FetchOptions } from '../input/fetch-options.js';
+import { stopSignal } from '../stop-signal.js';
 import { print, safeText } from '../terminal.js';
 
 interface Options extends FetchOptions {
   readonly owner?: string;
+  readonly auto?: boolean;
 }
 
 export function register(program: Command): void {
@@ -17,6 +19,7 @@ export function register(program: Command): void {
       '<url-or-export>',
       "the first page to scrape, a text or CSV file of URLs, or a Web Scraper sitemap's JSON file",
     )
+    .option('--auto', 'look at a few pages, and write selectors for the list and what is in it; needs --contact')
     .option('--agent <token>', "your crawler's name, such as ExampleBot (default: mayfetch)")
     .option('--owner <name>', 'who answers for the job (default: the contact)');
   addFetchOptions(command)
@@ -25,17 +28,21 @@ export function register(program: Command): void {
       `
 Examples:
   mayfetch init https://example.com/shop/ --agent ExampleBot --contact bot@example.com
+  mayfetch init https://example.com/blog/ --auto --contact bot@example.com
   mayfetch init products.csv
   mayfetch init export.json
 
-Exit codes: 0 written, even if robots.txt could not be read; 2 bad input, or the file exists.`,
+Exit codes: 0 written, even if robots.txt could not be read; 2 bad input, or the file exists.
+With --auto: 1 nothing was found, 3 the site objected or did not answer.`,
     )
     .action(init);
 }
 
 async function init(source: string, { timeout, ...options }: Options): Promise<void> {
   const { initProject } = await import('../../job/init.js');
-  const { file, subject, warnings } = await initProject(source, { ...options, timeoutMs: Math.ceil(timeout * 1000) });
+  const settings = { ...options, timeoutMs: Math.ceil(timeout * 1000), ...(options.auto && { signal: stopSignal() }) };
+  const { file, subject, warnings, seen } = await initProject(source, settings);
+  if (seen) await print((await import('../output/auto-text.js')).autoText(seen));
   const { list, startUrls } = subject;
   const columns = list?.columns.length ? ` Each record gets its row's ${list.columns.join(', ')}.` : '';
   const lines = [

@@ -22,6 +22,7 @@ export const COMMANDS = new Map<string, LoadCommand>([
   ['pilot', () => import('./pilot.js')],
   ['run', () => import('./run.js')],
   ['replay', () => import('./replay.js')],
+  ['repair', () => import('./repair.js')],
   ['status', () => import('./status.js')],
   ['export', () => import('./export.js')],
   ['report', () => import('./report.js')],

@@ -6,7 +6,7 @@ import { lines, section } from './run-text.js';
 import { table } from './table.js';
 
 /** Values are shown whole, and as JSON, so that 7 and "7" and stray spaces can be told apart. */
-function rowText(row: Row): string {
+export function rowText(row: Row): string {
   const width = Math.max(0, ...Object.keys(row).map(({ length }) => length));
   return lines(Object.entries(row).map(([name, value]) => `${name.padEnd(width)}  ${JSON.stringify(value)}`));
 }

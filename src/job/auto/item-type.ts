@@ -2,6 +2,7 @@ import type { Element } from 'domhandler';
 import { findArticle } from '../../extract/auto/article/article.js';
 import { findProduct } from '../../extract/auto/product/product.js';
 import type { Value } from '../../extract/graph.js';
+import { contains } from '../../extract/selectors/kin.js';
 import type { FieldEntry } from '../../project/field-schema.js';
 import type { Sample } from '../examples/sample.js';
 import { type Sighting, shownField, statedField, unstruck } from './plain-field.js';
@@ -52,7 +53,10 @@ function entryFor(found: readonly Found[], extract: 'product' | 'article'): Item
       ({ sample, values, elements }): Sighting => ({ sample, value: values[name] ?? null, element: elements[name] }),
     );
     if (sightings.every(({ value }) => value === null)) continue;
-    const field = plainField(name, sightings);
+    // The extractor leaves the title out of the text.
+    const holdsTitle =
+      name === 'text' && found.some(({ elements: { text, title } }) => text && title && contains(text, title));
+    const field = holdsTitle ? null : plainField(name, sightings);
     const required = REQUIRED.includes(name) && sightings.every(({ value }) => value !== null);
     needsExtractor ||= !field;
     if (field || required) fields[name] = { ...field, ...(required && { required }) };

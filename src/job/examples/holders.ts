@@ -30,9 +30,14 @@ export function holdersOf(
     .map(({ element }) => element);
   if (reading.regex !== undefined || reading.without || reading.own || !/^(?:date|number)$/.test(reading.type ?? ''))
     return holders;
-  // A byline holds its date too, until it has a second one.
+  // A byline holds its date too, but less exactly, and only until it has a second one.
   const isLoose = (outer: Element) =>
-    holders.some((inner) => lengthOf(inner) < lengthOf(outer) - 3 && contains(outer, inner));
+    holders.some(
+      (inner) =>
+        inner !== outer &&
+        (lengthOf(inner) < lengthOf(outer) - 3 || 'datetime' in inner.attribs) &&
+        contains(outer, inner),
+    );
   return holders.filter((holder) => !isLoose(holder));
 }
 

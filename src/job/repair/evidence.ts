@@ -1,4 +1,5 @@
 import type { Element } from 'domhandler';
+import { namesOf } from '../../extract/auto/list/words.js';
 import { selectOne } from '../../extract/css.js';
 import { isFilled } from '../../extract/extract.js';
 import type { Value } from '../../extract/graph.js';
@@ -16,6 +17,7 @@ export const shown = (value: Value | undefined): string =>
 
 /** What the pages say for a field that is rewritten as `to`, or null unless they prove it. */
 export function evidenceFor(
+  name: string,
   to: string | FieldEntry,
   old: FieldEntry,
   targets: readonly Target[],
@@ -62,7 +64,7 @@ export function evidenceFor(
   // One value that is the same everywhere, such as "In stock", may be a filter's label.
   const isTelling =
     new Set(mended.map(({ given }) => shown(given))).size > 1 ||
-    mended.some(({ isInPlace }) => isInPlace) ||
+    mended.some(({ isInPlace, element }) => isInPlace || (element && isNamed(element, name))) ||
     (broken.length === 1 && shown(mended[0]?.given).length >= 15);
   const isMost = mended.length >= Math.max(unproved.length, broken.length / 3);
   if (results.some(isWrong) || !isTelling || !isMost || invented.length > results.length / 5) return null;
@@ -81,6 +83,15 @@ export function evidenceFor(
       change: { url: change.scene.now.page.url, from: shown(change.accepted), to: shown(change.given) },
     }),
   };
+}
+
+/** The site calls it what the project does, and it is in the page's own content. */
+function isNamed(element: Element, field: string): boolean {
+  const line = lineOf(element);
+  const words = line.slice(0, 2).flatMap((each) => `${namesOf(each)} ${each.attribs.rel ?? ''}`.split(' '));
+  return (
+    words.includes(field.toLowerCase()) && !line.some(({ name }) => /^(?:nav|aside|label|button|select)$/.test(name))
+  );
 }
 
 function isBeside(holder: Element, element: Element): boolean {

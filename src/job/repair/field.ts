@@ -21,7 +21,8 @@ export function mendField(name: string, written: Written, scenes: readonly Scene
   const filled = known.filter(({ accepted }) => isFilled(accepted));
   const lost = filled.filter(({ current }) => !isFilled(current));
   const differing = filled.filter(({ accepted, current }) => isFilled(current) && !isSameValue(accepted, current));
-  if (field.response || (lost.length === 0 && differing.length <= filled.length / 2)) return null;
+  if (field.response || known.some(({ scene, accepted }) => isRewritten(field, scene, accepted))) return null;
+  if (lost.length === 0 && differing.length <= filled.length / 2) return null;
   if (scenes.some(({ now }) => now.page.format === 'json')) return lost.length > 0 ? { state: 'unsupported' } : null;
 
   /** A value that differs has only changed, unless the accepted one is still on the page. A price may be, as the old one. */
@@ -46,7 +47,7 @@ export function mendField(name: string, written: Written, scenes: readonly Scene
       reading,
     );
     for (const { to, isFallback } of rewritings(written, places, reading, broken.length < filled.length)) {
-      const evidence = evidenceFor(to, field, targets, broken);
+      const evidence = evidenceFor(name, to, field, targets, broken);
       if (evidence) return { state: 'mended', to, isFallback, evidence };
     }
   }
@@ -103,6 +104,12 @@ function readingsOf({
 }: FieldEntry): FieldEntry[] {
   if (!attribute || json) return [plain];
   return [{ attribute, ...plain }, /src/i.test(attribute) && !plain.regex ? { ...plain, type: 'image' } : plain];
+}
+
+/** The owner has changed the field since the run, so that it reads something else even on the old copy. */
+function isRewritten(field: FieldEntry, { before, oldScope }: Scene, accepted: Value): boolean {
+  const then = before && oldScope ? readField(field, before, oldScope) : null;
+  return isFilled(then) && !isSameValue(then, accepted);
 }
 
 /** The same on every page, as a site's name is. */
