@@ -27,7 +27,7 @@ export type Wanted = Pick<QueuedPage, 'key' | 'url' | 'type' | 'cookies' | 'foun
 /**
  * Which kept copies may stand in for a request.
  * - `any`: for trying selectors.
- * - `sound`: any, unless it is old and gives a wrong page.
+ * - `sound`: any, unless it gives a wrong page and is old, or from before `changedBy`.
  * - `fresh`: a run's own, or one just fetched that no run has used. Any other makes the request conditional.
  * - `none`: the site is asked.
  */
@@ -55,6 +55,8 @@ export interface SourceParts {
   readonly executor: Pick<Executor, 'visit'>;
   /** Null for a pilot or a try, whose copies a run may still use. */
   readonly run: number | null;
+  /** The site may have changed by this time, since a run that began then was not accepted. */
+  readonly changedBy?: number;
   /** By robots.txt. */
   isAllowed(url: string): Promise<boolean>;
 }
@@ -125,7 +127,8 @@ export class KeepingSource implements PageSource {
       { ...copy.head, cookies: copy.head.setsCookies ? withCookies(page.cookies, copy.head.cookies) : page.cookies },
       page.type,
     );
-    const isDoubtful = visit && asking.use === 'sound' && !isRight(visit.outcome) && !isFresh(copy.head);
+    const isOld = !isFresh(copy.head) || copy.head.fetchedAt < (this.#parts.changedBy ?? 0);
+    const isDoubtful = visit && asking.use === 'sound' && !isRight(visit.outcome) && isOld;
     if (!visit || isDoubtful) return this.#fetch(page, asking, copy);
     if (run !== null && copy.run !== run) await kept.touch(copy, copy.head, run);
     return visit;

@@ -108,6 +108,8 @@ export async function crawlSites(
   });
   const isAllowed = async (url: string) => (await gate.check(url)).code !== 'DISALLOWED';
 
+  const last = await db.read(() => latestRun(db, 'run'));
+  const changedBy = last && last.state !== 'accepted' ? last.started_at : 0;
   const expectedPages = accepted ? requestedPages(accepted.totals.pages) : 0;
   const crawl = new Crawl({
     expectedPages,
@@ -121,7 +123,9 @@ export async function crawlSites(
     maxPages,
     hooks: session.hooks,
     signal: session.signal,
-    source: watched(new KeepingSource({ job, kept, reader, executor, isAllowed, run: isPilot ? null : queue.run })),
+    source: watched(
+      new KeepingSource({ job, kept, reader, executor, isAllowed, changedBy, run: isPilot ? null : queue.run }),
+    ),
     frontier: isPilot ? samplePages(queue, project) : everyPage(queue),
     accepted: accepted?.id ?? null,
     pilot: baseline ? { id: baseline.id, latencyMs: baseline.totals.medianLatencyMs } : null,

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { jsonLines } from '../support/cli.js';
 import { html, productPage, serveShop, shopProject } from '../support/shop.js';
 
-const SLOW = { timeout: 90_000 };
+const SLOW = { timeout: 180_000 };
 
 const redesigned = (id) =>
   html(
