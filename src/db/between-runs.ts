@@ -11,8 +11,10 @@ export function recordObjection(db: Database, held: HeldHost): void {
   db.prepare('INSERT OR IGNORE INTO objections VALUES (?, ?)').run(held.host, JSON.stringify(held));
 }
 
+/** The owner has acted, so if a host objects again, that is news. */
 export function forgetObjections(db: Database): void {
   db.prepare('DELETE FROM objections').run();
+  forgetTold(db, '', []);
 }
 
 export const wasTold = (db: Database, news: string): boolean =>
@@ -22,8 +24,9 @@ export function noteTold(db: Database, news: readonly string[]): void {
   for (const each of news) db.prepare('INSERT OR IGNORE INTO told VALUES (?)').run(each);
 }
 
-export function forgetTold(db: Database, except: readonly string[]): void {
-  db.prepare('DELETE FROM told WHERE news NOT IN (SELECT value FROM json_each(?))').run(JSON.stringify(except));
+export function forgetTold(db: Database, prefix: string, except: readonly string[]): void {
+  const sql = `DELETE FROM told WHERE news LIKE ? || '%' AND news NOT IN (SELECT value FROM json_each(?))`;
+  db.prepare(sql).run(prefix, JSON.stringify(except));
 }
 
 /** False where `limit` other pages have been tried already. */

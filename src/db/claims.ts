@@ -1,7 +1,8 @@
-import { join } from 'node:path';
+import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import type { Claim } from '../model/schedule.js';
 import type { Project } from '../project/types.js';
-import { openDatabase } from '../store/sqlite-database.js';
+import { type Database, openDatabase } from '../store/sqlite-database.js';
 import { tryLock } from './lock.js';
 
 export interface StoredClaim extends Claim {
@@ -22,19 +23,28 @@ const FORMAT = {
   durable: true,
 };
 
+const fileOf = ({ dataFolder }: Project): string => join(dataFolder, 'schedule.d', 'claims.sqlite');
+const claimIn = (db: Database): Promise<StoredClaim | null> =>
+  db.read(() => JSON.parse(db.prepare<{ claim: string }>('SELECT claim FROM claim').get()?.claim ?? 'null'));
+
+/** A look that takes no lock and makes no file. */
+export async function lastClaim(project: Project): Promise<StoredClaim | null> {
+  if (!existsSync(fileOf(project))) return null;
+  const db = await openDatabase(fileOf(project), FORMAT);
+  return claimIn(db).finally(db.close);
+}
+
 /** Does the work as the project's only scheduler. Gives null, having done nothing, while another is at work. */
 export async function withClaims<Result>(
   project: Project,
   work: (claims: Claims) => Promise<Result>,
 ): Promise<Result | null> {
-  const dataFolder = join(project.dataFolder, 'schedule.d');
-  const unlock = await tryLock({ ...project, dataFolder });
+  const unlock = await tryLock({ ...project, dataFolder: dirname(fileOf(project)) });
   if (!unlock) return null;
   try {
-    const db = await openDatabase(join(dataFolder, 'claims.sqlite'), FORMAT);
+    const db = await openDatabase(fileOf(project), FORMAT);
     return await work({
-      read: () =>
-        db.read(() => JSON.parse(db.prepare<{ claim: string }>('SELECT claim FROM claim').get()?.claim ?? 'null')),
+      read: () => claimIn(db),
       async write(claim) {
         await db.write(() => db.prepare('REPLACE INTO claim VALUES (1, ?)').run(JSON.stringify(claim)));
       },

@@ -59,7 +59,7 @@ CREATE INDEX journal_by_run ON journal (run);
 
 -- Hosts that said no, and that no run asks until the owner accepts a review.
 CREATE TABLE objections (host TEXT PRIMARY KEY, objection TEXT NOT NULL /* JSON */) STRICT;
--- What the webhook has been told since a run was last accepted.
+-- The troubles that the webhook has been told of, while they last.
 CREATE TABLE told (news TEXT PRIMARY KEY) STRICT;
 -- The pages that were fetched before a review said to proceed.
 CREATE TABLE tried (key TEXT PRIMARY KEY) STRICT;

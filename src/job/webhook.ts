@@ -1,10 +1,11 @@
 import { forgetTold, noteTold, wasTold } from '../db/between-runs.js';
 import { journalOf } from '../db/journal.js';
+import { openRuns } from '../db/schema.js';
 import { MayfetchError } from '../errors.js';
 import { describeFailure } from '../gate/network-failure.js';
 import { postToOwner } from '../gate/post-to-owner.js';
 import type { Review } from '../model/review.js';
-import type { Pause, RunSummary } from '../model/run.js';
+import { isPassing, type Pause, type RunSummary } from '../model/run.js';
 import type { Project } from '../project/types.js';
 import { exportChanges } from './changes.js';
 import type { Session } from './session.js';
@@ -22,41 +23,55 @@ interface News {
   readonly changes?: Readonly<Record<'added' | 'changed' | 'removed' | 'unseen', number>> | null;
 }
 
+/** Why a job is waiting for its owner. */
+export type Need = { readonly run: RunSummary; readonly pause: Pause } | { readonly review: Review };
+
+type Teller = Pick<Session, 'project' | 'db'>;
+
+/** One outage shows as several conditions from night to night. */
+const troubleOf = (condition: Pause['condition']): string => (isPassing(condition) ? 'passing' : condition);
+
 /** These give why the call failed, without the URL, which is often a secret. */
-export async function tellOfRun(session: Session, run: RunSummary, pause: Pause | null): Promise<string | null> {
-  const { project, db } = session;
+export async function tellOfRun(teller: Teller, run: RunSummary, pause: Pause | null): Promise<string | null> {
+  const { project, db } = teller;
   const { state } = run;
   if (project.webhook === null || state === 'passed' || state === 'interrupted') return null;
-  const heldHosts = (await db.read(() => journalOf(db, run.id))).flatMap((entry) =>
-    entry.type === 'host-stopped' ? entry.host : [],
-  );
-  const troubles = heldHosts.map((host) => `held ${host}`);
+  const held = (await db.read(() => journalOf(db, run.id))).filter((entry) => entry.type === 'host-stopped');
   const news = {
     summary: `${run.kind} ${run.id} ${state}. ${run.reasons.join(' ')}`,
     run,
     pause,
-    ...(heldHosts.length > 0 && { heldHosts }),
+    ...(held.length > 0 && { heldHosts: held.map(({ host }) => host) }),
   };
-  if (state !== 'accepted')
-    return tellOnce(session, [`${state} ${pause?.condition ?? ''}`, ...troubles], { event: state, ...news });
-
-  await db.write(() => forgetTold(db, troubles));
-  const failure = await tellOnce(session, troubles, { event: 'host-held', ...news });
-  return project.webhookOnAccepted
-    ? call(project, { event: state, ...news, changes: await changeCounts(project, run) })
-    : failure;
+  const troubles = held.map(({ host, condition }) => `held ${host} ${troubleOf(condition)}`);
+  if (state !== 'accepted') troubles.push(pause ? `paused ${troubleOf(pause.condition)}` : state);
+  // A job that got to its end shows which troubles are over. A pause shows that only of the pause before it.
+  await db.write(() => forgetTold(db, pause ? 'paused ' : '', troubles));
+  const failure = await tellOnce(teller, troubles, { event: state === 'accepted' ? 'host-held' : state, ...news });
+  if (state !== 'accepted' || !project.webhookOnAccepted) return failure;
+  return (await call(project, { event: state, ...news, changes: await changeCounts(project, run) })) ?? failure;
 }
 
-export const tellOfReview = async (session: Session, { id, outcome, reasons }: Review): Promise<string | null> =>
-  tellOnce(session, [`review ${outcome}`], {
+export const tellOfReview = (teller: Teller, { id, outcome, notNow, reasons }: Review): Promise<string | null> =>
+  tellOnce(teller, [`review ${notNow ? 'unfinished' : outcome}`], {
     event: 'not-cleared',
     summary: `review ${id} says ${outcome}. ${reasons.join(' ')}`,
     run: null,
     pause: null,
   });
 
-/** A person hears of each trouble when it starts, and not again until a run has been accepted without it. */
-async function tellOnce({ project, db }: Session, troubles: readonly string[], news: News): Promise<string | null> {
+/** Calls only if no call about it has got through. */
+export async function remindOf(project: Project, need: Need): Promise<string | null> {
+  if (project.webhook === null) return null;
+  const db = await openRuns(project);
+  const teller = { project, db };
+  return ('run' in need ? tellOfRun(teller, need.run, need.pause) : tellOfReview(teller, need.review)).finally(
+    db.close,
+  );
+}
+
+/** A person hears of each trouble when it starts, and not again while it lasts. */
+async function tellOnce({ project, db }: Teller, troubles: readonly string[], news: News): Promise<string | null> {
   if (project.webhook === null || (await db.read(() => troubles.every((trouble) => wasTold(db, trouble))))) return null;
   const failure = await call(project, news);
   if (failure === null) await db.write(() => noteTold(db, troubles));

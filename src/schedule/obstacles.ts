@@ -1,25 +1,28 @@
 import { precedentsOf } from '../db/reviews.js';
 import { pauseOf } from '../job/status.js';
+import type { Need } from '../job/webhook.js';
 import type { Review } from '../model/review.js';
 import { isPassing, type RunSummary } from '../model/run.js';
 import type { Project } from '../project/types.js';
 import { probeConcerns } from '../review/access.js';
+import { isRefusal } from '../review/recheck.js';
 
-/** The pause that awaits the owner, as passing trouble does not. A run's pause outlasts any pilot made since. */
-export async function pausedRun(project: Project, runs: readonly RunSummary[]): Promise<RunSummary | undefined> {
+/** What keeps a schedule from asking the site again until its owner acts. Passing trouble does not. */
+export async function needOfOwner(project: Project, runs: readonly RunSummary[]): Promise<Need | undefined> {
+  // A run's pause outlasts any pilot made since.
   for (const run of [runs.findLast(({ kind }) => kind === 'run'), runs.at(-1)]) {
     const pause = await pauseOf(project, run);
-    if (pause && !isPassing(pause.condition)) return run;
+    if (run && pause && !isPassing(pause.condition)) return { run, pause };
   }
-  return undefined;
+  const { latest } = await precedentsOf(project);
+  return latest && wasRefused(project, latest) ? { review: latest } : undefined;
 }
 
-/** The latest review, if the site turned its probe away. That awaits the owner as a pause does: the next would probe again. */
-export async function refusedReview(project: Project): Promise<Review | undefined> {
-  const { latest } = await precedentsOf(project);
-  if (!latest || latest.outcome === 'proceed') return undefined;
-  const answered = latest.layers.access.probes.filter(({ met }) => met !== 'paused');
-  return probeConcerns(project, answered).length > 0 ? latest : undefined;
+/** Whether the site turned away its probe, or its request for robots.txt. The next review would ask again. */
+function wasRefused(project: Project, { outcome, layers: { access, crawlingRules } }: Review): boolean {
+  if (outcome === 'proceed') return false;
+  const answered = access.probes.filter(({ met }) => met !== 'paused');
+  return probeConcerns(project, answered).length > 0 || crawlingRules.some((site) => !site.file && isRefusal(site));
 }
 
 /** Whether work was cut short: a run, or the recheck or pilot of a slot begun at `begunAt`. */

@@ -1,15 +1,15 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { NO_WORKER, redisLocation } from '../crawl/executors/workers/protocol.js';
 import { type Claims, withClaims } from '../db/claims.js';
 import { MayfetchError, quote } from '../errors.js';
+import { sleep } from '../gate/waiting.js';
 import { listRuns } from '../job/history.js';
 import { type RunOptions, run, type StepResult } from '../job/steps.js';
-import type { RunSummary } from '../model/run.js';
+import { type Need, remindOf } from '../job/webhook.js';
 import type { Schedule } from '../model/schedule.js';
 import { loadProject } from '../project/load.js';
 import type { Project } from '../project/types.js';
 import { isRedis, storeLocation } from '../store/open.js';
-import { isCutShort, pausedRun, refusedReview } from './obstacles.js';
+import { isCutShort, needOfOwner } from './obstacles.js';
 import { decide, slotAfter } from './slots.js';
 
 export type ScheduledProject = Project & { readonly schedule: Schedule };
@@ -82,7 +82,7 @@ export async function keepSchedule(file: string, { store, onEvent, ...options }:
       if (error !== signal.reason) tell({ event: 'error', message: (error as Error).message });
     }
     // It rejects only when the signal fires.
-    await sleep(Math.max(1, Math.min(next - Date.now(), LONGEST_WAIT_MS)), null, { signal }).catch(() => {});
+    await sleep(Math.max(1, Math.min(next - Date.now(), LONGEST_WAIT_MS)), [signal]).catch(() => {});
   }
 }
 
@@ -101,7 +101,11 @@ async function takeTurn(
   if (!isDue && !resumption.isAllowed) return claim.until;
 
   const runs = await listRuns(project);
-  const obstacle = await obstacleTo(project, runs);
+  const running = runs.find(({ state }) => state === 'running');
+  const need = running ? undefined : await needOfOwner(project, runs);
+  const obstacle: ScheduleEvent | undefined = running
+    ? { event: 'skipped', reason: 'running', run: running.id }
+    : need && skippedFor(need);
   const isResumed = isCutShort(runs, begunAt);
   const isWanted = isDue || isResumed;
   // This comes before the claim, so that a slot which meets an outage is late and not lost.
@@ -111,6 +115,9 @@ async function takeTurn(
   if (obstacle) {
     await claims.write({ ...claim, begunAt: null });
     tell(obstacle);
+    // Nothing else would try again a call that failed, and the job would wait for a person who has not heard.
+    const warning = need && (await remindOf(project, need));
+    if (warning) tell({ event: 'error', message: warning });
     return claim.until;
   }
   if (!isWanted) return claim.until;
@@ -141,12 +148,10 @@ async function takeTurn(
   return until;
 }
 
-async function obstacleTo(project: Project, runs: readonly RunSummary[]): Promise<ScheduleEvent | undefined> {
-  const run = runs.find(({ state }) => state === 'running') ?? (await pausedRun(project, runs));
-  if (run) return { event: 'skipped', reason: run.state === 'paused' ? 'paused' : 'running', run: run.id };
-  const review = await refusedReview(project);
-  return review && { event: 'skipped', reason: 'refused', review: review.id };
-}
+const skippedFor = (need: Need): ScheduleEvent =>
+  'run' in need
+    ? { event: 'skipped', reason: 'paused', run: need.run.id }
+    : { event: 'skipped', reason: 'refused', review: need.review.id };
 
 async function reachStore({ store }: Project): Promise<void> {
   const location = storeLocation(store ?? undefined);

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { run } from 'mayfetch/scrape';
+import { listRuns, run } from 'mayfetch/scrape';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { expectEveryChairOnce, query } from '../run/records.js';
 import { jsonLines, startCli } from '../support/cli.js';
@@ -19,7 +19,7 @@ function scheduler(...projects) {
   const named = (name) => events.filter(({ event }) => event === name);
   const until = (name, count = 1) =>
     vi.waitFor(() => expect(named(name).length).toBeGreaterThanOrEqual(count), { timeout: 25_000 });
-  return { named, until, stop: (signal = 'SIGTERM') => child.kill(signal) && done };
+  return { child, named, until, stop: (signal = 'SIGTERM') => child.kill(signal) && done };
 }
 
 test('a first start runs nothing early, and --next shows the times in their zone', async () => {
@@ -55,6 +55,20 @@ test('two schedulers never take one slot, and a broken file stops only its own p
     expect(Math.floor(started_at / 1000)).toBeGreaterThan(Math.floor(runs[at].ended_at / 1000));
   }
   expect(all('error').map(({ file }) => file)).toEqual([broken.file]);
+});
+
+test('it goes on when the reader of its log has gone, and says so once', async () => {
+  const shop = await serveShop({ products: 3 });
+  const project = shopProject(shop, OFTEN);
+  const started = scheduler(project);
+  await started.until('waiting');
+  started.child.stdout.destroy();
+  const accepted = async () => (await listRuns(project.file)).filter(({ state }) => state === 'accepted');
+  await vi.waitUntil(async () => (await accepted()).length >= 2, { timeout: 25_000, interval: 200 });
+  expect(await started.stop()).toMatchObject({
+    code: 0,
+    stderr: 'mayfetch: Cannot write the log (write EPIPE). The runs go on.\n',
+  });
 });
 
 test('a paused project sends nothing until its owner resumes it', async () => {

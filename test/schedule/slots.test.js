@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { decide } from '../../dist/schedule/slots.js';
+import { decide, slotAfter } from '../../dist/schedule/slots.js';
 
 const HOUR = 3_600_000;
 
@@ -50,6 +50,18 @@ test('missed slots give one run; a first start, an edit and a clock set back giv
   const late = decide(schedule, first.claim, now + 2000 * HOUR);
   expect([first.isDue, late.isDue]).toEqual([false, true]);
   expect(decide(schedule, late.claim, now + 2000 * HOUR + 1).isDue).toBe(false);
-  expect(decide(schedule, late.claim, now + 24 * HOUR)).toEqual({ isDue: false, claim: late.claim });
+  expect(decide(schedule, late.claim, now + 1990 * HOUR)).toEqual({ isDue: false, claim: late.claim });
   expect(decide({ ...schedule, cron: '0 4 * * *' }, first.claim, now + 2 * HOUR).isDue).toBe(false);
 });
+
+test.each(['* * * * *', '0 3 * * *', '0 3 1 * *'])(
+  '"%s" keeps its times after a clock that was ahead is corrected',
+  (cron) => {
+    const schedule = { cron, timezone: 'UTC' };
+    const now = Date.parse('2026-06-20T12:00Z');
+    const ahead = decide(schedule, { schedule, until: now }, now + 30 * 24 * HOUR);
+    const corrected = decide(schedule, ahead.claim, now);
+    expect(corrected.isDue).toBe(false);
+    expect(decide(schedule, corrected.claim, slotAfter(schedule, now)).isDue).toBe(true);
+  },
+);

@@ -59,6 +59,7 @@ async function schedule(files: readonly string[], { next, json, ...options }: Fl
   if (projects.size > 1 && [...projects.values()].some(isAlone)) {
     await printError("A project with the memory store shares no host's budget with the others. Use a file or Redis.");
   }
+  outliveLog();
   const signal = stopSignal();
   const keep = (file: string) =>
     keepSchedule(file, {
@@ -66,26 +67,36 @@ async function schedule(files: readonly string[], { next, json, ...options }: Fl
       signal,
       onEvent(event, name) {
         const at = new Date().toISOString();
-        if (json) void print(jsonLine({ at, name, file, ...event }));
-        else if (event.event === 'error') void printError(`${at.slice(0, 19)}Z ${name}: ${event.message}`);
-        else void print(`${safeText(`${at.slice(0, 19)}Z ${name}: ${sentence(event)}`)}\n`);
+        const lead = `${at.slice(0, 19)}Z ${name}: `;
+        if (json) log(print(jsonLine({ at, name, file, ...event })));
+        else if (event.event === 'error') log(printError(lead + event.message));
+        else log(print(`${safeText(lead + sentence(event))}\n`));
       },
     });
   await Promise.all([...[...projects.values()].map(({ file }) => file), ...broken.keys()].map(keep));
   await (await import('../../store/redis-held.js')).releaseRedis();
 }
 
+const log = (written: Promise<void>): void => void written.catch(() => {});
+
+/** Other commands end with their output. Here the runs are the work, and go on when the log's reader or disk has gone. */
+function outliveLog(): void {
+  for (const stream of [process.stdout, process.stderr]) stream.removeAllListeners('error').on('error', () => {});
+  process.stdout.once('error', ({ message }) => log(printError(`Cannot write the log (${message}). The runs go on.`)));
+}
+
 async function showNext(projects: readonly ScheduledProject[], json: boolean | undefined): Promise<void> {
   const { listRuns } = await import('../../job/history.js');
-  const { slotAfter } = await import('../../schedule/slots.js');
-  const { pausedRun, refusedReview } = await import('../../schedule/obstacles.js');
+  const { decide, slotAfter } = await import('../../schedule/slots.js');
+  const { lastClaim } = await import('../../db/claims.js');
+  const { needOfOwner } = await import('../../schedule/obstacles.js');
   const rows: string[][] = [];
   for (const project of projects) {
     const { name, file, schedule } = project;
-    const paused =
-      ((await pausedRun(project, await listRuns(project))) ?? (await refusedReview(project))) !== undefined;
+    const paused = (await needOfOwner(project, await listRuns(project))) !== undefined;
+    const { claim } = decide(schedule, await lastClaim(project), Date.now());
     const next: string[] = [];
-    for (let time = Date.now(); next.length < SHOWN_TIMES; ) {
+    for (let time = Math.max(claim.until, Date.now()); next.length < SHOWN_TIMES; ) {
       time = slotAfter(schedule, time);
       next.push(new Date(time).toISOString());
     }
