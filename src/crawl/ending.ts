@@ -7,10 +7,9 @@ import { hostsOf, suspectKeys } from '../db/pages.js';
 import { type PageQueue, rekey } from '../db/queue.js';
 import { acceptedBefore, endRun, latestRun, runRow, summaryOf, takeColumnsFromRecords } from '../db/runs.js';
 import type { Database } from '../db/schema.js';
-import { sitemapProblems, unreadSitemaps } from '../db/sitemaps.js';
 import { failUnread, requeueSuspects } from '../db/suspects.js';
 import { recordCount } from '../db/totals.js';
-import { carryUnseen } from '../db/unseen.js';
+import { carryUnseen, fillsUnknownHole } from '../db/unseen.js';
 import { counted } from '../figures.js';
 import { withoutLogins } from '../logins.js';
 import { type HeldHost, isObjection, isPassing, type Pause, type RunSummary, requestedPages } from '../model/run.js';
@@ -104,8 +103,7 @@ export async function finish(
     }
     const last = kind === 'run' ? acceptedBefore(db, replay_of ?? id) : undefined;
     if (last) rekey(db, last.id, project.scope);
-    const hasSitemapHole = sitemapProblems(db, id).length + unreadSitemaps(db, id).length + queue.pages.queued > 0;
-    const losses = last ? carryUnseen(db, id, last.id, keyFieldsOf(project), hasSitemapHole) : [];
+    const losses = last ? carryUnseen(db, id, last.id, keyFieldsOf(project)) : [];
     return { last, losses, firstRecords: recordCount(db, id, 'good') };
   });
   await settleRecords(queue, kept, hooks);
@@ -117,11 +115,12 @@ export async function finish(
       const measure = last && summaryOf(db, last).totals;
       // Format 1 gave a page one parent, so its count is scaled to what it would be today.
       const scale = last?.one_parent && firstRecords > 0 ? totals.records / firstRecords : 1;
+      const isPartial = last !== undefined && fillsUnknownHole(db, id, last.id);
       const misses = qualityMisses(
         project,
         kind,
         totals,
-        measure ? { ...measure, records: Math.round(measure.records * scale) } : null,
+        measure ? { ...measure, records: Math.round(measure.records * scale), isPartial } : null,
       );
       const notes = notesOn(db, summary, { earlier: last ?? latestRun(db, 'pilot', 'passed'), held, losses });
       if (misses.length > 0) return [kind === 'pilot' ? 'failed' : 'rejected', [...misses, ...notes]];

@@ -2,12 +2,15 @@ import { counted, percent } from '../figures.js';
 import { type RunKind, type RunTotals, requestedPages } from '../model/run.js';
 import type { Project } from '../project/types.js';
 
-/** The limits that a finished pilot or run misses, as sentences. `last` is the last accepted run's. */
+/**
+ * The limits that a finished pilot or run misses, as sentences. `last` is the last accepted run's. If that missed an
+ * unknown amount, no growth is too much.
+ */
 export function qualityMisses(
   { quality }: Project,
   kind: RunKind,
   totals: RunTotals,
-  last: Pick<RunTotals, 'records' | 'unseen'> | null,
+  last: (Pick<RunTotals, 'records' | 'unseen'> & { readonly isPartial: boolean }) | null,
 ): string[] {
   const { pages, records, fill, unseen = 0 } = totals;
   const requested = requestedPages(pages);
@@ -17,7 +20,7 @@ export function qualityMisses(
     `${count} of ${counted(requested, 'page')} ${what}, over quality.${key} (${percent(quality[key])}).`;
   // A run with holes is measured with what it did not see, so that neither it nor the next is judged by the holes.
   const lastRecords = last ? last.records + (last.unseen ?? 0) : 0;
-  const growth = lastRecords ? records / lastRecords - 1 : 0;
+  const growth = lastRecords && !last?.isPartial ? records / lastRecords - 1 : 0;
   const drop = last?.records ? 1 - Math.min(records / last.records, (records + unseen) / lastRecords) : 0;
   const [change, changeKey] = growth > 0 ? [growth, 'maxRecordGrowth' as const] : [drop, 'maxRecordDrop' as const];
 

@@ -21,16 +21,28 @@ export function startKeyed(db: Database): void {
   for (const sql of statements) db.prepare(sql).run();
 }
 
-/** Adds a record, unless another page has its key. Then it gives that page's URL. */
-export function addKeyed(db: Database, run: number, key: string, { id, page }: StoredRecord): string | null {
+export interface Holder {
+  readonly url: string;
+  readonly isOfSameList: number;
+  readonly isSameRecord: number;
+}
+
+/** Adds a record, unless another page has its key. Then it gives that page. */
+export function addKeyed(db: Database, run: number, key: string, { id, page, data }: StoredRecord): Holder | null {
   const holder = db
-    .prepare<{ page: number; url: string }>(
-      'SELECT page, url FROM keyed JOIN pages ON pages.id = page WHERE keyed.key = ? AND keyed.run = ? LIMIT 1',
-    )
-    .get(key, run);
-  if (holder && holder.page !== page) return holder.url;
+    .prepare<Holder & { page: number }>(`
+      SELECT keyed.page, url, data = ?3 AS isSameRecord,
+        coalesce(list, pages.id) = (SELECT coalesce(list, id) FROM pages WHERE id = ?4) AS isOfSameList
+      FROM keyed JOIN pages ON pages.id = keyed.page JOIN records ON records.id = record
+      WHERE keyed.key = ?1 AND keyed.run = ?2 LIMIT 1`)
+    .get(key, run, data, page);
+  if (holder && holder.page !== page) return holder;
   db.prepare('INSERT INTO keyed VALUES (NULL, ?, ?, ?, ?)').run(run, key, page, id);
   return null;
+}
+
+export function dropKeyed(db: Database, run: number, key: string): void {
+  db.prepare('DELETE FROM keyed WHERE key = ? AND run = ?').run(key, run);
 }
 
 /** The next key, in the order added. It passes over those whose pages the project has since left out. */

@@ -1,6 +1,9 @@
 // A record is removed only on evidence. What a run did not get to see is carried over from the last accepted one, on a
 // shelf of its own: it is never exported, but it is no change either, and it counts in the measure for the next run.
+import { journalOf } from './journal.js';
 import { type Database, SHELF } from './schema.js';
+import { sitemapProblems, unreadSitemaps } from './sitemaps.js';
+import { pageCounts, recordCount } from './totals.js';
 
 interface Hole {
   /** The page in this run, and in the earlier one. */
@@ -11,39 +14,64 @@ interface Hole {
 
 /** Whether the earlier run knew what the page holds. */
 const KNOWN = `(was.state IN ('done', 'duplicate') OR was.carried OR was.cause = 'redirect')`;
+/** The pages that were not read whole. One that is new has no `was`, but may hide items of its list all the same. */
 const HOLES = `
-  SELECT now.id AS now, was.id AS was, now.cause IS 'gone' AS isGone, was.carried, coalesce(was.list, was.id) AS list
-  FROM pages AS now JOIN pages AS was ON was.run = ?2 AND was.key = now.key AND was.type = now.type
-  WHERE now.run = ?1 AND ${KNOWN} AND (
+  SELECT now.id AS now, was.id AS was, now.cause IS 'gone' AS isGone, was.carried, coalesce(was.list, was.id, head.id) AS list
+  FROM pages AS now
+  LEFT JOIN pages AS was ON was.run = ?2 AND was.key = now.key AND was.type = now.type AND ${KNOWN}
+  LEFT JOIN pages AS head ON head.run = ?2 AND (head.key, head.type) = (SELECT key, type FROM pages WHERE id = now.list)
+  WHERE now.run = ?1 AND iif(was.id NOT NULL,
     now.state IN ('queued', 'failed', 'blank') OR now.cause IN ('no-items', 'disallowed', 'private-address', 'owner-skipped', 'no-copy')
-    OR (now.state = 'done' AND now.notes ->> '$.rendering.isCutShort'))`;
+      OR (now.state = 'done' AND now.notes ->> '$.rendering.isCutShort'),
+    head.id NOT NULL AND now.state IN ('queued', 'failed') AND now.cause IS NOT 'gone')`;
 const COLUMNS = 'key, type, url, host, found_on, inherited, depth';
+/** Whether a page of run ?1 is part of a list, or leads to others. */
+const LISTS = `(list NOT NULL OR EXISTS (SELECT 1 FROM links WHERE links.run = ?1 AND links.parent = pages.id))`;
+const SHIFT_MS = 3_600_000;
 
 export interface Loss {
   readonly url: string;
   readonly records: number;
 }
 
+/** Whether a run was resumed halfway through its lists, so long after that items may have shifted past it, or come twice. */
+export function hasShiftedLists(db: Database, run: number): boolean {
+  if (!journalOf(db, run).some(({ type }) => type === 'resumed')) return false;
+  const span = db.prepare<{ ms: number | null }>(
+    `SELECT max(fetched_at) - min(fetched_at) AS ms FROM pages WHERE run = ?1 AND ${LISTS}`,
+  );
+  return (span.get(run)?.ms ?? 0) > SHIFT_MS;
+}
+
+/** Whether a run got behind something that the one before had missed, with no earlier run to say how much lay there. */
+export function fillsUnknownHole(db: Database, run: number, before: number): boolean {
+  const filled = db.prepare(`
+    SELECT 1 FROM pages WHERE run = ?1 AND state = 'done' AND ${LISTS}
+      AND (key, type) IN (SELECT key, type FROM pages WHERE run = ?2 AND state = 'failed' AND NOT carried) LIMIT 1`);
+  if (filled.get(run, before)) return true;
+  return sitemapHoles(db, run) < sitemapHoles(db, before) && recordCount(db, before, 'unseen') === 0;
+}
+
+/** Sitemaps are read last, and only as far as `maxPages` calls for. */
+const sitemapHoles = (db: Database, run: number): number =>
+  sitemapProblems(db, run).length + unreadSitemaps(db, run).length + Math.sign(pageCounts(db, run).queued);
+
 /** Gives the pages behind which other pages' records went unseen, the greatest loss first. */
-export function carryUnseen(
-  db: Database,
-  run: number,
-  before: number,
-  keyFields: readonly string[],
-  hasSitemapHole: boolean,
-): Loss[] {
+export function carryUnseen(db: Database, run: number, before: number, keyFields: readonly string[]): Loss[] {
   const holes = db
-    .prepare<Omit<Hole, 'isGone'> & { isGone: number; carried: number; list: number }>(HOLES)
+    .prepare<{ now: number; was: number | null; isGone: number; carried: number | null; list: number }>(HOLES)
     .all(run, before);
-  if (holes.length === 0 && !hasSitemapHole) return [];
+  const [missesSitemap, hasShifted] = [sitemapHoles(db, run) > 0, hasShiftedLists(db, run)];
+  if (holes.length === 0 && !missesSitemap && !hasShifted) return [];
   const carrier = new Carrier(db, run, before, keyFields);
   const losses = holes.map(({ now, was, isGone, carried, list }) => {
     // Items shift between a list's pages. A page that was gone last time too hides none.
     const others = isGone && carried ? [] : carrier.pagesOfList(list);
-    const behind = carrier.carry([{ now, was, isGone: isGone === 1 }, ...others], now);
-    return { id: now, records: behind };
+    const own = was === null ? [] : [{ now, was, isGone: isGone === 1 }];
+    return { id: now, records: carrier.carry([...own, ...others], now) };
   });
-  if (hasSitemapHole) carrier.carry(carrier.followLinks('sitemap'), 0);
+  if (missesSitemap) carrier.carry(carrier.followLinks('sitemap'), 0);
+  if (hasShifted) carrier.carry(carrier.pagesOfAllLists(), 0);
   const urlOf = db.prepare<{ url: string }>('SELECT url FROM pages WHERE id = ?');
   return losses
     .filter(({ records }) => records > 0)
@@ -71,6 +99,12 @@ class Carrier {
     db.prepare(
       `INSERT OR IGNORE INTO seen SELECT ${this.#key} FROM records WHERE run = ? AND shelf = ${SHELF.good}`,
     ).run(run);
+    db.prepare('CREATE TEMP TABLE IF NOT EXISTS linked (list, child, PRIMARY KEY (list, child)) WITHOUT ROWID').run();
+    db.prepare('DELETE FROM linked').run();
+    db.prepare(`INSERT OR IGNORE INTO linked
+      SELECT coalesce(list, links.parent), child FROM links LEFT JOIN pages ON id = links.parent WHERE links.run = ?`).run(
+      run,
+    );
   }
 
   pagesOfList(list: number): Hole[] {
@@ -78,10 +112,17 @@ class Carrier {
     const pages = this.#db.prepare<{ id: number }>(
       `SELECT id FROM pages AS was WHERE (id = ?1 OR list = ?1) AND ${KNOWN}`,
     );
-    return pages.all(list).map(({ id }) => {
-      const { now, cause } = this.#counterpart(id);
-      return { now, was: id, isGone: cause === 'gone' };
-    });
+    return pages.all(list).map(({ id }) => this.#asHole(id));
+  }
+
+  pagesOfAllLists(): Hole[] {
+    const pages = this.#db.prepare<{ id: number }>(`SELECT id FROM pages WHERE run = ?1 AND ${LISTS}`);
+    return pages.all(this.#before).map(({ id }) => this.#asHole(id));
+  }
+
+  #asHole(was: number): Hole {
+    const { now, cause } = this.#counterpart(was);
+    return { now, was, isGone: cause === 'gone' };
   }
 
   /** Carries these pages and all that only they led to. Gives how many records that was, but for those of page `first`. */
@@ -111,16 +152,14 @@ class Carrier {
     const parent = from === 'sitemap' ? 0 : from.now;
     return links.all(this.#before, from === 'sitemap' ? from : from.was).flatMap(({ child, passes, kind }) => {
       const { now, state } = this.#counterpart(child);
-      // A parent that was read has said for itself what it passes on.
-      db.prepare(`INSERT INTO links SELECT ?1, ?2, ?3, ?4, ?5, 1 WHERE NOT EXISTS
-        (SELECT 1 FROM links WHERE run = ?1 AND parent = ?2 AND child = ?3 AND (NOT carried OR passes = ?4))
-        AND NOT EXISTS (SELECT 1 FROM pages WHERE id = ?2 AND state = 'done' AND cause IS NULL AND ?6 != 'unseen')`).run(
+      // A list that still leads there has said for itself what it passes on.
+      db.prepare(`INSERT OR IGNORE INTO links SELECT ?1, ?2, ?3, ?4, ?5, 1 WHERE NOT EXISTS
+        (SELECT 1 FROM linked WHERE child = ?3 AND list = coalesce((SELECT list FROM pages WHERE id = ?2), ?2))`).run(
         this.#run,
         parent,
         now,
         passes,
         kind,
-        state,
       );
       return state === 'unseen' ? { now, was: child, isGone: false } : [];
     });
@@ -132,7 +171,9 @@ class Carrier {
       'SELECT id AS now, state, cause FROM pages WHERE run = ? AND (key, type) = (SELECT key, type FROM pages WHERE id = ?)',
     );
     db.prepare(
-      `INSERT OR IGNORE INTO pages (run, state, ${COLUMNS}) SELECT ?, 'unseen', ${COLUMNS} FROM pages WHERE id = ?`,
+      `INSERT OR IGNORE INTO pages (run, state, ${COLUMNS}, list) SELECT ?1, 'unseen', ${COLUMNS},
+        (SELECT id FROM pages WHERE run = ?1 AND (key, type) = (SELECT key, type FROM pages WHERE id = was.list))
+      FROM pages AS was WHERE id = ?2`,
     ).run(this.#run, was);
     return find.get(this.#run, was) as { now: number; state: string; cause: string | null };
   }

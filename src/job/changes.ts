@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
-import { addKeyed, type Group, groupAfter, startKeyed } from '../db/keyed.js';
+import { addKeyed, dropKeyed, type Group, groupAfter, startKeyed } from '../db/keyed.js';
 import { recordsAfter, type StoredRecord } from '../db/records.js';
 import { runRow } from '../db/runs.js';
 import { type Database, openRuns } from '../db/schema.js';
+import { hasShiftedLists } from '../db/unseen.js';
 import { MayfetchError, quote } from '../errors.js';
 import { dateColumns, timeColumns } from '../extract/columns.js';
 import type { Row, Value } from '../extract/graph.js';
@@ -97,6 +98,7 @@ async function addByKey(db: Database, run: RunSummary, fields: readonly string[]
   if (unknown)
     throw badKey(`There is no field ${quote(unknown)} in ${name}. Choose a key from: ${run.columns.join(', ')}.`);
   const keyName = quote(fields.join(', '));
+  const hasShifted = await db.read(() => hasShiftedLists(db, run.id));
 
   function add(stored: StoredRecord, isSeen: boolean): void {
     const record: Row = JSON.parse(stored.data);
@@ -111,8 +113,14 @@ async function addByKey(db: Database, run: RunSummary, fields: readonly string[]
         `In ${name}, a record from ${quote(stored.url)} has no ${keyName}. Choose a key that every record has.`,
       );
     if (holder === null) return;
+    // A row that was pushed on to the next page while its list was being read came twice. The later one stands.
+    if (holder.isOfSameList && (holder.isSameRecord || hasShifted)) {
+      dropKeyed(db, run.id, text);
+      addKeyed(db, run.id, text, stored);
+      return;
+    }
     throw badKey(
-      `In ${name}, two records have the ${keyName} ${quote(typeof value === 'string' ? value : text)}, from ${quote(holder)} and ${quote(stored.url)}. Choose a key that no two pages share.`,
+      `In ${name}, two records have the ${keyName} ${quote(typeof value === 'string' ? value : text)}, from ${quote(holder.url)} and ${quote(stored.url)}. Choose a key that no two pages share.`,
     );
   }
   for (const shelf of ['good', 'halfSeen', 'unseen'] as const) {
