@@ -4,11 +4,11 @@ import { recordObjection } from '../db/between-runs.js';
 import { appendEvent } from '../db/journal.js';
 import type { KeptPages } from '../db/kept.js';
 import { hostsOf, suspectKeys } from '../db/pages.js';
-import { type PageQueue, rekey } from '../db/queue.js';
+import type { PageQueue } from '../db/queue.js';
+import { ownRecordCount, rekey } from '../db/rekey.js';
 import { acceptedBefore, endRun, latestRun, runRow, summaryOf, takeColumnsFromRecords } from '../db/runs.js';
 import type { Database } from '../db/schema.js';
 import { failUnread, requeueSuspects } from '../db/suspects.js';
-import { recordCount } from '../db/totals.js';
 import { carryUnseen, fillsUnknownHole } from '../db/unseen.js';
 import { counted } from '../figures.js';
 import { withoutLogins } from '../logins.js';
@@ -94,17 +94,17 @@ export async function finish(
 ): Promise<Ending> {
   const { db, run: id } = queue;
   const held = stopped.map(([host, { condition, message, url }]): HeldHost => ({ host, condition, message, url }));
-  const { last, losses, firstRecords } = await db.write(() => {
-    const { kind, replay_of } = runRow(db, id);
+  const { last, losses, ownRecords } = await db.write(() => {
+    const { kind, replay_of, one_parent } = runRow(db, id);
     if (held.length > 0) requeueSuspects(queue, project.pause.window, held);
     for (const each of held) {
       appendEvent(db, id, { type: 'host-stopped', ...each });
       if (kind === 'run') failUnread(queue, each.host);
     }
     const last = kind === 'run' ? acceptedBefore(db, replay_of ?? id) : undefined;
-    if (last) rekey(db, last.id, project.scope);
+    if (last) rekey(db, last.id, project);
     const losses = last ? carryUnseen(db, id, last.id, keyFieldsOf(project)) : [];
-    return { last, losses, firstRecords: recordCount(db, id, 'good') };
+    return { last, losses, ownRecords: one_parent || last?.one_parent ? ownRecordCount(db, id) : 0 };
   });
   await settleRecords(queue, kept, hooks);
 
@@ -113,14 +113,15 @@ export async function finish(
     return endRun(db, id, (summary) => {
       const { kind, totals } = summary;
       const measure = last && summaryOf(db, last).totals;
-      // Format 1 gave a page one parent, so its count is scaled to what it would be today.
-      const scale = last?.one_parent && firstRecords > 0 ? totals.records / firstRecords : 1;
+      // Format 1 gave a page one parent and each spelling a row, so its count is scaled to what it would be today.
+      const scaled =
+        last?.one_parent && ownRecords > 0 && Math.round((ownRecordCount(db, last.id) * totals.records) / ownRecords);
       const isPartial = last !== undefined && fillsUnknownHole(db, id, last.id);
       const misses = qualityMisses(
         project,
         kind,
         totals,
-        measure ? { ...measure, records: Math.round(measure.records * scale), isPartial } : null,
+        measure ? { ...measure, records: scaled || measure.records, isPartial } : null,
       );
       const notes = notesOn(db, summary, { earlier: last ?? latestRun(db, 'pilot', 'passed'), held, losses });
       if (misses.length > 0) return [kind === 'pilot' ? 'failed' : 'rejected', [...misses, ...notes]];

@@ -30,13 +30,14 @@ export interface Holder {
 /** Adds a record, unless another page has its key. Then it gives that page. */
 export function addKeyed(db: Database, run: number, key: string, { id, page, data }: StoredRecord): Holder | null {
   const holder = db
-    .prepare<Holder & { page: number }>(`
-      SELECT keyed.page, url, data = ?3 AS isSameRecord,
-        coalesce(list, pages.id) = (SELECT coalesce(list, id) FROM pages WHERE id = ?4) AS isOfSameList
-      FROM keyed JOIN pages ON pages.id = keyed.page JOIN records ON records.id = record
+    .prepare<Holder & { isSamePage: number }>(`
+      SELECT pages.url, data = ?3 AS isSameRecord,
+        coalesce(pages.final_key, pages.key) = coalesce(own.final_key, own.key) AS isSamePage,
+        coalesce(pages.list, pages.id) = coalesce(own.list, own.id) AS isOfSameList
+      FROM keyed JOIN pages ON pages.id = keyed.page JOIN records ON records.id = record JOIN pages AS own ON own.id = ?4
       WHERE keyed.key = ?1 AND keyed.run = ?2 LIMIT 1`)
     .get(key, run, data, page);
-  if (holder && holder.page !== page) return holder;
+  if (holder && !holder.isSamePage) return holder;
   db.prepare('INSERT INTO keyed VALUES (NULL, ?, ?, ?, ?)').run(run, key, page, id);
   return null;
 }

@@ -227,16 +227,3 @@ export class PageQueue {
     }
   }
 }
-
-/** Gives a run's pages the keys that today's settings would. Where two would be one, the later keeps its old key. */
-export function rekey(db: Database, run: number, scope: Project['scope']): void {
-  const keyedBy = JSON.stringify([scope.dropParams ?? [], scope.keepParams ?? []]);
-  if (!db.prepare('UPDATE runs SET keyed_by = ?1 WHERE id = ?2 AND keyed_by IS NOT ?1').run(keyedBy, run).changes)
-    return;
-  const keyOf = identityIn(scope);
-  const odd = db.prepare<{ id: number; url: string }>(
-    `SELECT id, url FROM pages WHERE run = ? AND url GLOB '*[?%;(]*' ORDER BY id`,
-  );
-  for (const { id, url } of odd.all(run))
-    db.prepare('UPDATE OR IGNORE pages SET key = ? WHERE id = ?').run(keyOf(url), id);
-}

@@ -138,7 +138,9 @@ async function* compare(
   fields: readonly string[],
 ): AsyncIterable<Change[]> {
   try {
-    const hadOneParent = await db.read(() => runRow(db, before.id).one_parent === 1);
+    const isUpgrade = await db.read(
+      () => runRow(db, before.id).one_parent === 1 && runRow(db, run.id).selectors !== null,
+    );
     for (let after: number | undefined = 0; after !== undefined; ) {
       const groups: Group[] = [];
       await db.read(() => {
@@ -149,7 +151,7 @@ async function* compare(
             size += groups.push(group) && [...group.now, ...group.was].reduce((sum, { length }) => sum + length, 0);
         }
       });
-      yield groups.flatMap((group) => changesIn(group, [run, before], fields, hadOneParent));
+      yield groups.flatMap((group) => changesIn(group, [run, before], fields, isUpgrade));
     }
   } finally {
     db.close();
@@ -161,18 +163,24 @@ function changesIn(
   group: Group,
   runs: readonly [RunSummary, RunSummary],
   fields: readonly string[],
-  hadOneParent: boolean,
+  isUpgrade: boolean,
 ): Change[] {
   if (isDeepStrictEqual(group.now, group.was)) return [];
+  // Format 1 wrote a row for each spelling of a page, with only what its first parent passed on. So a row twice over is
+  // one, and neither a field that was never passed on nor a row for another parent is new.
+  const earlier = isUpgrade ? [...new Set(group.was)] : group.was;
+  const known = isUpgrade
+    ? fields.filter((field) => earlier.some((text) => Object.hasOwn(JSON.parse(text), field)))
+    : fields;
   const rowsOf = (texts: readonly string[], run: RunSummary): Row[] =>
     withoutLesser(
       texts.map((text): Row => ({ ...absentFields(run), ...JSON.parse(text) })),
       (row) => row,
     );
   const differences = (old: Row, record: Row) =>
-    Object.entries(old).filter(([field, value]) => fields.includes(field) && !isDeepStrictEqual(value, record[field]));
+    Object.entries(old).filter(([field, value]) => known.includes(field) && !isDeepStrictEqual(value, record[field]));
   const key: Value = JSON.parse(group.key);
-  const was = rowsOf(group.was, runs[1]);
+  const was = rowsOf(earlier, runs[1]);
   const now = rowsOf(group.now, runs[0]).filter((record) => {
     const at = was.findIndex((old) => differences(old, record).length === 0);
     return at < 0 || !was.splice(at, 1);
@@ -180,8 +188,7 @@ function changesIn(
   const changes = now.flatMap((record): Change | [] => {
     const old = was.shift();
     if (old) return { change: 'changed', key, record, old: Object.fromEntries(differences(old, record)) };
-    // Format 1 wrote a page's row for its first parent alone, so those for its others are not new.
-    return hadOneParent && group.was.length > 0 ? [] : { change: 'added', key, record, old: {} };
+    return isUpgrade && group.was.length > 0 ? [] : { change: 'added', key, record, old: {} };
   });
   return [...changes, ...was.map((record): Change => ({ change: 'removed', key, record, old: {} }))];
 }

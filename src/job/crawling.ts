@@ -15,7 +15,8 @@ import { seed } from '../crawl/starts.js';
 import type { Alarm } from '../crawl/triage/alarms.js';
 import { objections } from '../db/between-runs.js';
 import { appendEvent } from '../db/journal.js';
-import { type PageQueue, rekey } from '../db/queue.js';
+import type { PageQueue } from '../db/queue.js';
+import { rekey } from '../db/rekey.js';
 import { appendRobotsFile } from '../db/reviews.js';
 import { acceptedBefore, endRun, latestRun, summaryOf } from '../db/runs.js';
 import type { Gate } from '../gate/types.js';
@@ -95,7 +96,7 @@ export async function crawlSites(
   const [baseline, accepted] = await db.write(() =>
     [latestRun(db, 'pilot', 'passed'), acceptedBefore(db)].map((row) => {
       if (!row || isPilot) return null;
-      rekey(db, row.id, scope);
+      rekey(db, row.id, project);
       return summaryOf(db, row);
     }),
   );

@@ -7,7 +7,8 @@ import { KeepingSource, type PageSource } from '../crawl/source.js';
 import { seed } from '../crawl/starts.js';
 import { keptSize } from '../db/kept.js';
 import { pageIn } from '../db/pages.js';
-import { type PageQueue, rekey } from '../db/queue.js';
+import type { PageQueue } from '../db/queue.js';
+import { rekey } from '../db/rekey.js';
 import { prune } from '../db/retention.js';
 import { latestRun, type RunRow } from '../db/runs.js';
 import { finishSitemap, sitemapPages, sitemapProblems } from '../db/sitemaps.js';
@@ -41,7 +42,7 @@ export async function replay(source?: ProjectSource, options: ReplayOptions = {}
     const queue = await openQueue(session, { kind: 'run', reviewId: last.review_id, replayOf: last.id });
     const { maxPages } = project.scope;
     const ranges = await db.write(() => {
-      rekey(db, last.id, project.scope);
+      rekey(db, last.id, project);
       return seed(queue, project, project.graph.starts, maxPages);
     });
     const executor = { capacity: 16, waiting: null };

@@ -2,7 +2,8 @@ import { createHash } from 'node:crypto';
 import { appendEvent } from '../db/journal.js';
 import { KeptPages } from '../db/kept.js';
 import { lockProject } from '../db/lock.js';
-import { PageQueue, rekey } from '../db/queue.js';
+import { PageQueue } from '../db/queue.js';
+import { mergeTwins, rekey } from '../db/rekey.js';
 import { type RunRow, startRun } from '../db/runs.js';
 import { type Database, openRuns } from '../db/schema.js';
 import { forgetPages, requeueSuspects, tryAfresh } from '../db/suspects.js';
@@ -69,7 +70,7 @@ export function openQueue(
       forgetPages(db, id);
       appendEvent(db, id, { type: 'selectors-changed' });
     }
-    rekey(db, id, scope);
+    if (rekey(db, id, project)) mergeTwins(db, id);
     const queue = new PageQueue(db, id, scope);
     // A killed run had no chance to do this.
     requeueSuspects(queue, pause.window);

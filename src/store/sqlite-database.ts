@@ -131,11 +131,22 @@ function setUp(connection: Connection, format: Format, name: string, bytes: numb
     // Another process may have got there first.
     const version = versionOf(connection, format, name);
     if (version === 0) connection.exec(format.schema);
-    else for (let from = version; from < format.version; from++) connection.exec(format.migrations?.[from] as string);
+    else for (let from = version; from < format.version; from++) migrate(connection, format, from, name);
     connection.exec(`PRAGMA application_id = ${format.applicationId}; PRAGMA user_version = ${format.version}; COMMIT`);
   }
   connection.exec(`PRAGMA journal_mode = WAL; PRAGMA synchronous = ${format.durable ? 'FULL' : 'NORMAL'}`);
 }
+
+function migrate(connection: Connection, { migrations }: Format, from: number, name: string): void {
+  try {
+    connection.exec(migrations?.[from] as string);
+  } catch (error) {
+    const message = `${name} could not be brought up from format ${from} (${(error as Error).message}), and was left as it was. The mayfetch that wrote it still reads it.`;
+    throw explain(codeOf(error), name) ?? new MayfetchError('STORE_DAMAGED', message);
+  }
+}
+
+const codeOf = (error: unknown): number => ((error as { errcode?: number } | undefined)?.errcode ?? 0) & 0xff;
 
 /** 0 for an empty database. Throws for one that is not in this format, or in one that migrates to it. */
 function versionOf(connection: Connection, format: Format, name: string): number {
@@ -155,7 +166,7 @@ async function patiently<Result>(name: string, work: () => Result): Promise<Resu
     try {
       return work();
     } catch (error) {
-      const code = ((error as { errcode?: number } | undefined)?.errcode ?? 0) & 0xff;
+      const code = codeOf(error);
       const isBusy = code === SQLITE.busy || code === SQLITE.locked;
       if (!isBusy || performance.now() > deadline) throw explain(code, name) ?? error;
       await sleep(1 + Math.random() * 20);

@@ -5,10 +5,10 @@ import { fileURLToPath } from 'node:url';
 const MAIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
 
 /** Starts the built command. `done` gives `{ code, stdout, stderr }`; `child.stdin` stays open. */
-export function startCli(args, { env, cwd } = {}) {
+export function startCli(args, { env, cwd, main = MAIN } = {}) {
   // The developer's own proxy must not stand between a test and its loopback server.
   const inherited = Object.entries(process.env).filter(([name]) => !/_proxy$/i.test(name));
-  const child = spawn(process.execPath, [MAIN, ...args], { cwd, env: { ...Object.fromEntries(inherited), ...env } });
+  const child = spawn(process.execPath, [main, ...args], { cwd, env: { ...Object.fromEntries(inherited), ...env } });
   const output = { stdout: '', stderr: '' };
   for (const name of ['stdout', 'stderr']) {
     child[name].setEncoding('utf8').on('data', (text) => {
