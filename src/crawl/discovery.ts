@@ -3,6 +3,7 @@ import { finishSitemap, type QueuedSitemap } from '../db/sitemaps.js';
 import { MayfetchError } from '../errors.js';
 import type { Gate } from '../gate/types.js';
 import { mayPass } from '../model/causes.js';
+import { ruleText } from '../model/failure.js';
 import { causeOfStatus } from '../model/status.js';
 import { isInScope } from '../project/scope.js';
 import type { Project } from '../project/types.js';
@@ -41,7 +42,16 @@ export function sitemapReader(queue: PageQueue, { scope }: Project, gate: Gate, 
       robots: (url, init) => asked(url, () => gate.robots(url, init)),
     };
     const batch: Lead[] = [];
-    const flush = () => db.write(() => batch.splice(0).map((lead) => queue.add(lead, parent)));
+    async function flush(): Promise<void> {
+      const leads: Lead[] = [];
+      // A rule is named as it is for a link, so that all the URLs under it are told together.
+      for (const lead of batch.splice(0)) {
+        const verdict = lead.skipped && (await gate.check(lead.url));
+        const rule = verdict && 'rule' in verdict && verdict.rule;
+        leads.push(rule ? { ...lead, skipped: ['disallowed', ruleText(rule)] } : lead);
+      }
+      await db.write(() => leads.map((lead) => queue.add(lead, parent)));
+    }
     const statuses = new Map<string, number | null>();
     const stopListening = gate.on('request', ({ url, status }) => statuses.set(url, status));
     const listing = sitemapUrls(guarded, urls.length > 0 ? urls : scope.origins, {

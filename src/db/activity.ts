@@ -1,118 +1,156 @@
-import { type Caused, causeText } from '../model/causes.js';
-import type { PageState, Pause } from '../model/run.js';
+// What a run did, at a size that does not grow with its pages.
+import type { Row } from '../extract/graph.js';
+import { type Caused, causeHeading } from '../model/causes.js';
+import type { JournalEntry, PageState } from '../model/run.js';
 import type { Project } from '../project/types.js';
 import { journalOf } from './journal.js';
-import { type Database, openRuns } from './schema.js';
+import { notedPreferences } from './pages.js';
+import { recordsAfter } from './records.js';
+import { type Database, openRuns, SHELF } from './schema.js';
+import { sitemapProblems } from './sitemaps.js';
+import { type Timeline, timelineOf } from './timeline.js';
 
-/** One stretch of a host's timeline. */
-export interface Slice {
-  readonly index: number;
-  readonly firstAt: number;
+/** From a start or a resumption to the next stop. */
+export interface Sitting {
+  readonly review: number;
+  readonly from: number;
+  /** Of a process that was killed or is still going, its last sign of life. */
+  readonly to: number;
+  readonly hasStopped: boolean;
   readonly requests: number;
-  readonly throttled: number;
-  /** Requests a second. */
-  readonly rate: number;
-  /** Null where no gap was demanded. */
-  readonly budget: number | null;
-  readonly meanMs: number;
-  readonly slowestMs: number;
 }
 
-export interface Timeline {
-  readonly host: string;
+/** What a run asked of its sites, and when. */
+export interface Traffic {
+  readonly journal: readonly JournalEntry[];
+  readonly sittings: readonly Sitting[];
   readonly requests: number;
-  readonly spanMs: number;
-  /** How many slices the span is cut into. Those with no request are not listed. */
-  readonly length: number;
-  readonly slices: readonly Slice[];
+  readonly hosts: number;
+  readonly timelines: readonly Timeline[];
+  readonly statuses: readonly { readonly status: number | null; readonly count: number }[];
 }
 
-/** Pages in one state, grouped by why. */
+/** The pages in one state for one cause and, if that is robots.txt, for one rule. */
+export interface PageGroup extends Pick<Caused, 'cause'> {
+  readonly state: PageState;
+  readonly rule: string | null;
+  readonly count: number;
+  readonly pages: readonly (Caused & { readonly url: string })[];
+}
+
+/** What came of a run's pages, other than its good records. */
+export interface Findings {
+  readonly groups: readonly PageGroup[];
+  /** Pages under rules that did not fit. */
+  readonly underOtherRules: number;
+  readonly heldBack: readonly { readonly url: string; readonly record: Row }[];
+  /** The pages with the most unseen records. */
+  readonly unseen: readonly { readonly url: string; readonly records: number }[];
+  readonly preferences: ReturnType<typeof notedPreferences>;
+  readonly sitemapProblems: readonly string[];
+}
+
+const MAX = { hosts: 8, resumptions: 50, rules: 40, urls: 25, rows: 10 };
+
+export function trafficOf(db: Database, run: number): Traffic {
+  const all = <Found>(sql: string) => db.prepare<Found>(sql).all(run);
+  const journal = journalOf(db, run);
+  const hosts = all<{ host: string; requests: number }>(
+    'SELECT host, count(*) AS requests FROM requests WHERE run = ? GROUP BY 1 ORDER BY 2 DESC, 1',
+  );
+  const resumptionsOn = (host: string): number[] =>
+    journal
+      .filter((entry) => entry.type === 'resumed' || (entry.type === 'host-released' && entry.host === host))
+      .slice(-MAX.resumptions)
+      .map(({ at }) => at);
+  return {
+    journal,
+    sittings: sittingsOf(db, run, journal),
+    requests: hosts.reduce((sum, { requests }) => sum + requests, 0),
+    hosts: hosts.length,
+    timelines: hosts.slice(0, MAX.hosts).map((each) => timelineOf(db, run, each, resumptionsOn(each.host))),
+    statuses: all('SELECT status, count(*) AS count FROM requests WHERE run = ? GROUP BY 1 ORDER BY 1 NULLS LAST'),
+  };
+}
+
+function sittingsOf(db: Database, run: number, journal: readonly JournalEntry[]): Sitting[] {
+  const sent = db.prepare<{ count: number; last: number | null }>(
+    'SELECT count(*) AS count, max(at) AS last FROM requests WHERE run = ? AND at >= ? AND at < ?',
+  );
+  const starts = journal.flatMap((entry, place) =>
+    entry.type === 'started' || entry.type === 'resumed' ? { ...entry, place } : [],
+  );
+  return starts.map(({ review, at: from, place }, index) => {
+    const next = starts[index + 1];
+    // These two are written while the run is at rest.
+    const entries = journal
+      .slice(place, next?.place)
+      .filter((entry) => entry.type !== 'not-cleared' && !(entry.type === 'ended' && entry.state === 'abandoned'));
+    const { count = 0, last } = sent.get(run, from, next?.at ?? Infinity) ?? {};
+    const hasStopped = entries.some(({ type }) => type === 'paused' || type === 'ended');
+    return { review, from, to: Math.max(entries.at(-1)?.at ?? from, last ?? from), hasStopped, requests: count };
+  });
+}
+
+// A rule's evidence ends as `ruleText` writes it, after any redirect that led to it.
+const GROUPS = `
+  WITH caused AS (
+    SELECT id, state, cause, evidence, status, url,
+      iif(cause = 'disallowed', substr(evidence, max(instr(evidence, 'robots.txt line '), 1)), NULL) AS rule
+    FROM pages WHERE run = ? AND (cause NOT NULL OR state IN ('failed', 'blank', 'skipped')) AND state NOT IN ('empty', 'unseen')
+  ), ranked AS (SELECT *, row_number() OVER (PARTITION BY state, cause, rule ORDER BY id) AS place FROM caused)
+  SELECT state, cause, rule, count(*) AS count,
+    json_group_array(json_object('url', url, 'cause', cause, 'evidence', evidence, 'status', status))
+      FILTER (WHERE place <= ${MAX.urls}) AS pages
+  FROM ranked GROUP BY 1, 2, 3 ORDER BY rule IS NULL, 4 DESC, 2, 3`;
+
+export function findingsOf(db: Database, run: number): Findings {
+  const groups = db.prepare<Omit<PageGroup, 'pages'> & { pages: string }>(GROUPS).all(run);
+  const cut = groups.splice(MAX.rules, groups.filter(({ rule }) => rule !== null).length - MAX.rules);
+  return {
+    groups: groups.map((group) => ({ ...group, pages: JSON.parse(group.pages) })),
+    underOtherRules: cut.reduce((sum, { count }) => sum + count, 0),
+    heldBack: recordsAfter(db, run, 'quarantined')
+      .slice(0, MAX.rows)
+      .map(({ url, data }) => ({ url, record: JSON.parse(data) })),
+    unseen: db
+      .prepare<Findings['unseen'][number]>(`
+        SELECT url, count(*) AS records FROM records JOIN pages ON pages.id = page
+        WHERE records.run = ? AND shelf >= ${SHELF.unseen} GROUP BY page ORDER BY 2 DESC, page LIMIT ${MAX.rows}`)
+      .all(run),
+    preferences: notedPreferences(db, run),
+    sitemapProblems: sitemapProblems(db, run),
+  };
+}
+
+/** Pages in one state, under their rules and causes. */
 export interface Causes {
   readonly pages: number;
   readonly groups: readonly { readonly cause: string | null; readonly count: number; readonly urls: string[] }[];
 }
 
-/** What a run did, at a size that does not grow with the run. */
-export interface Activity {
-  readonly requests: number;
-  readonly hosts: number;
-  readonly timelines: readonly Timeline[];
-  readonly statuses: readonly { readonly status: number | null; readonly count: number }[];
-  readonly pauseCount: number;
-  readonly pauses: readonly (Pause & { readonly at: number })[];
-  readonly skipped: Causes;
-  readonly failed: Causes;
-  readonly sitemapProblems: readonly string[];
-}
+/** Format 1 listed a redirect's target as skipped, though it was fetched. */
+export const shownAs = ({ state, cause }: PageGroup): PageState => (cause === 'redirect' ? 'duplicate' : state);
 
-const MAX = { hosts: 8, slices: 80, pauses: 50, causes: 40, urls: 25, problems: 25 };
-const REQUESTS_PER_SLICE = 3;
+export const countIn = (state: PageState, { groups, underOtherRules }: Findings): number =>
+  groups.reduce(
+    (sum, group) => (shownAs(group) === state ? sum + group.count : sum),
+    state === 'skipped' ? underOtherRules : 0,
+  );
 
-// A wait is cut short on the timeline, or a run resumed next day would be two slivers.
-const GAPS = `gaps AS (
-  SELECT at, status, latency_ms, interval_ms, rowid AS turn,
-    min(at - lag(at) OVER (ORDER BY at, rowid), max(60000, 2 * interval_ms)) AS gap
-  FROM requests WHERE run = ?1 AND host = ?2)`;
-
-// A rate is taken over the gaps before a slice's requests, not over its width, which would round it past the budget.
-const SLICES = `WITH ${GAPS},
-  timed AS (SELECT *, total(gap) OVER (ORDER BY at, turn) AS clock FROM gaps)
-  SELECT min(CAST(clock * ?3 / ?4 AS INTEGER), ?3 - 1) AS "index", min(at) AS firstAt, count(*) AS requests,
-    count(*) FILTER (WHERE status = 429) AS throttled,
-    1000.0 * count(gap) / max(sum(gap), 1) AS rate,
-    1000.0 * count(gap) / sum(interval_ms) FILTER (WHERE gap NOT NULL) AS budget,
-    avg(latency_ms) AS meanMs, max(latency_ms) AS slowestMs
-  FROM timed GROUP BY 1 ORDER BY 1`;
-
-export async function activityOf(project: Project, run: number): Promise<Activity> {
-  const database = await openRuns(project);
-  const all = <Row>(sql: string) => database.prepare<Row>(sql).all(run);
-  try {
-    return await database.read(() => {
-      const hosts = all<{ host: string; requests: number }>(
-        'SELECT host, count(*) AS requests FROM requests WHERE run = ? GROUP BY 1 ORDER BY 2 DESC, 1',
-      );
-      const pauses = journalOf(database, run).filter((entry) => entry.type === 'paused');
-      return {
-        requests: hosts.reduce((sum, { requests }) => sum + requests, 0),
-        hosts: hosts.length,
-        timelines: hosts.slice(0, MAX.hosts).map(({ host, requests }) => timeline(database, run, host, requests)),
-        statuses: all('SELECT status, count(*) AS count FROM requests WHERE run = ? GROUP BY 1 ORDER BY 1 NULLS LAST'),
-        pauseCount: pauses.length,
-        pauses: pauses.slice(-MAX.pauses).map(({ at, pause }) => ({ ...pause, at })),
-        skipped: causes(database, run, 'skipped'),
-        failed: causes(database, run, 'failed'),
-        sitemapProblems: all<{ value: string }>(
-          `SELECT value FROM sitemaps, json_each(problems) WHERE run = ? LIMIT ${MAX.problems}`,
-        ).map(({ value }) => value),
-      };
-    });
-  } finally {
-    database.close();
-  }
-}
-
-function timeline(database: Database, run: number, host: string, requests: number): Timeline {
-  const span = database.prepare<{ ms: number }>(`WITH ${GAPS} SELECT total(gap) AS ms FROM gaps`).get(run, host);
-  const spanMs = Math.max(span?.ms ?? 0, 1);
-  const length = Math.min(Math.ceil(requests / REQUESTS_PER_SLICE), MAX.slices);
-  return { host, requests, spanMs, length, slices: database.prepare<Slice>(SLICES).all(run, host, length, spanMs) };
-}
-
-function causes(database: Database, run: number, state: PageState): Causes {
-  const groups = database
-    .prepare<Caused & { count: number; pages: number; urls: string }>(
-      `WITH ranked AS (
-        SELECT cause, evidence, status, url, row_number() OVER (PARTITION BY cause, evidence, status ORDER BY id) AS place
-        FROM pages WHERE run = ? AND state = ?)
-      SELECT cause, evidence, status, count(*) AS count, sum(count(*)) OVER () AS pages,
-        json_group_array(url) FILTER (WHERE place <= ${MAX.urls}) AS urls
-      FROM ranked GROUP BY 1, 2, 3 ORDER BY 4 DESC, 1, 2 LIMIT ${MAX.causes}`,
-    )
-    .all(run, state);
-  return {
-    pages: groups[0]?.pages ?? 0,
-    groups: groups.map(({ count, urls, ...caused }) => ({ cause: causeText(caused), count, urls: JSON.parse(urls) })),
-  };
+/** A run at a glance. */
+export async function activityOf(project: Project, run: number) {
+  const db = await openRuns(project);
+  const [traffic, findings] = await db.read(() => [trafficOf(db, run), findingsOf(db, run)] as const).finally(db.close);
+  const causesOf = (state: PageState): Causes => ({
+    pages: countIn(state, findings),
+    groups: findings.groups
+      .filter((group) => shownAs(group) === state)
+      .map(({ rule, cause, count, pages }) => ({
+        cause: rule ?? (cause && causeHeading(cause)),
+        count,
+        urls: pages.map(({ url }) => url),
+      })),
+  });
+  return { timelines: traffic.timelines, failed: causesOf('failed'), skipped: causesOf('skipped') };
 }

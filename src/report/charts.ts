@@ -1,4 +1,4 @@
-import type { Slice, Timeline } from '../db/activity.js';
+import type { Slice, Timeline, Wait } from '../db/timeline.js';
 import { counted, duration, moment, rough } from '../figures.js';
 import { type Content, html, type Markup, type Tone } from './html.js';
 
@@ -18,11 +18,13 @@ interface Marks {
   level(value: number): Markup;
 }
 
+const clock = (at: number): string => moment(at).slice(11);
+
 const key = (style: string, name: string): Markup => html`<span><i class="${style}"></i>${name}</span>`;
 
-export function rateChart(timeline: Timeline, pauseTimes: readonly number[]): Markup {
+export function rateChart(timeline: Timeline): Markup {
   const { slices } = timeline;
-  return timeChart(timeline, pauseTimes, {
+  return timeChart(timeline, {
     title: 'Requests a second',
     legend: [
       key('good', 'Sent'),
@@ -39,45 +41,58 @@ export function rateChart(timeline: Timeline, pauseTimes: readonly number[]): Ma
   });
 }
 
-export function latencyChart(timeline: Timeline, pauseTimes: readonly number[]): Markup {
-  return timeChart(timeline, pauseTimes, {
+export function latencyChart(timeline: Timeline): Markup {
+  const slowest = Math.max(...timeline.slices.map(({ slowestMs }) => slowestMs));
+  // A slow stretch sets the scale, and one slow answer does not.
+  const [first = 0, second = first] = timeline.slices.map(({ medianMs }) => medianMs).sort((a, b) => b - a);
+  const highest = Math.min(slowest, 3 * Math.max(second, 1));
+  return timeChart(timeline, {
     title: 'Latency in milliseconds',
-    legend: [key('good', 'Mean'), key('faint', 'Slowest')],
-    highest: Math.max(...timeline.slices.map(({ slowestMs }) => slowestMs)),
-    draw: ({ meanMs, slowestMs }, { bar }) => [bar(slowestMs, 'faint'), bar(meanMs, 'good')],
-    describe: ({ meanMs, slowestMs }) => `mean ${duration(meanMs)}, slowest ${duration(slowestMs)}`,
+    legend: [
+      key('good', 'Median'),
+      key('faint', 'Slowest'),
+      slowest > roundAbove(highest) && html`<span>▲ Off the scale, up to ${duration(slowest)}</span>`,
+    ],
+    highest,
+    draw: ({ medianMs, slowestMs }, { bar }) => [bar(slowestMs, 'faint'), bar(medianMs, 'good')],
+    describe: ({ medianMs, slowestMs }) => `median ${duration(medianMs)}, slowest ${duration(slowestMs)}`,
   });
 }
 
-function timeChart({ host, spanMs, length, slices }: Timeline, pauseTimes: readonly number[], plot: Plot): Markup {
+function timeChart({ host, from, to, length, slices, waits }: Timeline, plot: Plot): Markup {
   const top = roundAbove(plot.highest);
-  const y = (value: number) => share(top - value, top);
+  const y = (value: number) => share(top - Math.min(value, top), top);
   const x = (index: number) => share(index, length);
   const grid = [0, top / 2, top].map(
     (value) =>
       html`<line class="grid" x2="100%" y1="${y(value)}" y2="${y(value)}"/><text x="-8" y="${y(value)}" dy="4" text-anchor="end">${rough(value)}</text>`,
   );
-  const times = ['start', 'middle', 'end'].map(
-    (anchor, half) =>
-      html`<text x="${share(half, 2)}" y="100%" dy="18" text-anchor="${anchor}">${half ? duration((spanMs * half) / 2) : 0}</text>`,
-  );
+  const times = html`<text y="100%" dy="18">${clock(from)}</text><text x="100%" y="100%" dy="18" text-anchor="end">${clock(to)}</text>`;
   const columns = slices.map((slice) => {
     const { index } = slice;
     const marks = plot.draw(slice, {
       bar: (value, style) =>
-        html`<rect class="${style}" x="${x(index + 0.08)}" width="${x(0.84)}" y="${y(value)}" height="${share(value, top)}"/>`,
+        html`<rect class="${style}" x="${x(index + 0.08)}" width="${x(0.84)}" y="${y(value)}" height="${share(Math.min(value, top), top)}"/>${
+          value > top && html`<text x="${x(index + 0.5)}" y="-3" text-anchor="middle">▲</text>`
+        }`,
       level: (value) =>
         html`<line class="level" x1="${x(index)}" x2="${x(index + 1)}" y1="${y(value)}" y2="${y(value)}"/>`,
     });
     return html`<g><title>${moment(slice.firstAt)}: ${plot.describe(slice)}</title>${marks}</g>\n`;
   });
-  const pauses = pauseTimes.map((at) => {
-    const place = x((slices.findLast(({ firstAt }) => firstAt <= at)?.index ?? -1) + 1);
-    return html`<line class="pause" x1="${place}" x2="${place}" y2="100%"><title>Paused at ${moment(at)}</title></line>`;
+  const breaks = waits.map((wait, at) => {
+    const place = x(wait.index + 0.5);
+    const hasRoom = wait.index - (waits[at - 1]?.index ?? -length) > length / 6;
+    return html`<line class="pause" x1="${place}" x2="${place}" y2="100%"><title>${waitText(wait)}</title></line>${
+      hasRoom && html`<text x="${place}" y="-5" text-anchor="middle">${duration(wait.ms)}</text>`
+    }`;
   });
-  return html`<figure><figcaption><b>${plot.title}</b>${plot.legend}${pauses.length > 0 && key('pause', 'Pause')}</figcaption>
-<div class="plot"><svg role="img" aria-label="${plot.title} for ${host}, over ${duration(spanMs)}">${[grid, times, columns, pauses]}</svg></div></figure>`;
+  return html`<figure><figcaption><b>${plot.title}</b>${plot.legend}${waits.length > 0 && key('pause', 'A wait')}</figcaption>
+<div class="plot"><svg role="img" aria-label="${plot.title} for ${host}, from ${moment(from)} to ${moment(to)}">${[grid, times, columns, breaks]}</svg></div></figure>`;
 }
+
+export const waitText = ({ ms, resumedAt }: Wait): string =>
+  `Requests resumed at ${moment(resumedAt)}, after ${duration(ms)} with none.`;
 
 /** A round number with a round half, leaving room above the value. */
 function roundAbove(value: number): number {

@@ -1,3 +1,6 @@
+import { unescape as decode } from 'node:querystring';
+import { whole } from '../figures.js';
+
 /** Markup that is safe to emit. Only the `html` tag makes one, so every other string is escaped. */
 class Markup {
   readonly text: string;
@@ -10,8 +13,8 @@ export type { Markup };
 
 export type Content = Markup | string | number | false | null | undefined | readonly Content[];
 
-/** Controls would hide text from a reader, or reorder it. */
-const INVISIBLE = /(?![\t\n])[\p{Cc}\p{Bidi_Control}]/gu;
+/** Controls would hide text from a reader, or reorder it. The three marks that right-to-left text needs do neither. */
+const INVISIBLE = /(?![\t\n\u200E\u200F\u061C])[\p{Cc}\p{Bidi_Control}]/gu;
 
 function render(content: Content): string {
   if (content instanceof Markup) return content.text;
@@ -35,13 +38,41 @@ export function table(heading: readonly string[], rows: readonly (readonly Conte
 /** Named values. One with no value is left out. */
 export function facts(pairs: Readonly<Record<string, Content>>): Markup {
   const given = Object.entries(pairs).filter(([, value]) => render(value) !== '');
-  return html`<dl>${given.map(([name, value]) => html`<dt>${name}</dt><dd>${value}</dd>`)}</dl>`;
+  return html`<dl>${given.map(([name, value]) => html`<dt>${name}</dt><dd>${typeof value === 'string' ? isolated(value) : value}</dd>`)}</dl>`;
 }
 
 export const list = (items: readonly Content[]): Content =>
   items.length > 0 && html`<ul>${items.map((item) => html`<li>${item}</li>`)}</ul>`;
 
 export const code = (text: string): Markup => html`<code>${text}</code>`;
+
+/** Text that may run right to left, and must not draw its neighbours along. */
+export const isolated = (text: string): Markup => html`<bdi>${text}</bdi>`;
+
+/** A word or phrase in a URL, in letters beyond ASCII. */
+const ESCAPED = /((?:%[89a-f][\da-f])+(?:(?:[-_+]|%20)(?:%[89a-f][\da-f])+)*)/i;
+const LEGIBLE = /^(?:(?!\p{Default_Ignorable_Code_Point})[\p{L}\p{M}\p{N} _+-]|\u200C)+$/u;
+
+/** Text whose URLs can be read. Only letters are decoded, so that none can pass for another URL's punctuation. */
+export const prose = (text: string): Content =>
+  text.split(ESCAPED).map((part, index) => {
+    const decoded = index % 2 === 1 ? decode(part) : '';
+    return LEGIBLE.test(decoded) ? html`<bdi title="${part}">${decoded}</bdi>` : part;
+  });
+
+/** A URL to read and, where that differs, to copy. */
+export function address(url: string): Markup {
+  const legible = html`${prose(url)}`;
+  const exact = legible.text !== render(url) && html`<br><small class="exact">${url}</small>`;
+  return html`<code>${legible}</code>${exact}`;
+}
+
+/** Writes out a mayfetch command for the project at hand. */
+export type Command = (words: string) => Markup;
+
+/** Ends a list that was cut. */
+export const more = (total: number, shown: number, command: Content): Content =>
+  total > shown && html`<p class="note">And ${whole(total - shown)} more. For all of them: ${command}</p>`;
 
 export type Tone = 'good' | 'caution' | 'bad' | 'plain';
 

@@ -1,18 +1,23 @@
-import { resolve } from 'node:path';
-import { activityOf } from '../db/activity.js';
-import { precedentsOf, reviewById, robotsFileOf } from '../db/reviews.js';
+import { basename, resolve } from 'node:path';
+import { findingsOf, trafficOf } from '../db/activity.js';
+import { openRuns } from '../db/schema.js';
 import { MayfetchError } from '../errors.js';
 import { moment } from '../figures.js';
 import { saveOutput } from '../formats/save.js';
-import { lastActive, listRuns, runNumbered } from '../job/history.js';
+import { runNumbered } from '../job/history.js';
+import { type Status, statusOf } from '../job/status.js';
 import type { Review } from '../model/review.js';
+import { isUnfinished, type RunSummary } from '../model/run.js';
 import { type ProjectSource, projectFrom } from '../project/load.js';
 import type { Project } from '../project/types.js';
 import { warnOfUnknownOptions } from '../unknown-options.js';
 import { VERSION } from '../version.js';
-import { html } from './html.js';
-import { linesOf, type RobotsFiles, reviewSection, robotsSection } from './review-sections.js';
-import { runDetails, runSummary } from './run-sections.js';
+import { type Command, type Content, code, html, isolated } from './html.js';
+import { journalSection } from './journal-section.js';
+import { pageSections } from './page-sections.js';
+import { reviewSections, robotsSection } from './review-sections.js';
+import { fieldSection, loadSection, runSummary } from './run-sections.js';
+import { type ReviewUse, reviewsOf, robotsOf } from './story.js';
 import { STYLE } from './style.js';
 
 export interface ReportOptions {
@@ -33,39 +38,59 @@ export async function writeReport(source?: ProjectSource, options: ReportOptions
 
 /** @internal */
 export async function reportOf(project: Project, id: number | undefined): Promise<string> {
-  const runs = await listRuns(project);
-  const run = id === undefined ? lastActive(runs) : runNumbered(runs, id);
-  const { latest } = await precedentsOf(project);
-  const review = run ? await reviewById(project, run.reviewId) : latest;
-  if (!review || !latest) {
-    const message = run
-      ? `Review ${run.reviewId}, which ${run.kind} ${run.id} went by, is not in the review log. Restore reviews.sqlite.`
-      : 'There is nothing to report yet. Start with mayfetch review.';
-    throw new MayfetchError('NO_REVIEW', message);
-  }
-  const files = await robotsFiles(project, review);
-  const activity = run && (await activityOf(project, run.id));
+  const status = await statusOf(project);
+  const run = id === undefined ? status.last : runNumbered(status.runs, id);
+  const { review: latest } = status;
+  const told = run && (await runParts(project, run, status));
+  if (!latest) throw new MayfetchError('NO_REVIEW', 'There is nothing to report yet. Start with mayfetch review.');
+  const reviews: readonly ReviewUse[] = told?.reviews ?? [{ review: latest, sittings: [] }];
+  const review = reviews.at(-1)?.review as Review;
+  const files = await robotsOf(project, reviews, told?.journal ?? []);
   const page = html`<!doctype html>
 <html lang="en"><head><meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <title>${review.project}: ${run ? `${run.kind} ${run.id}` : `review ${review.id}`}</title>
 ${STYLE}</head>
-<body><header><h1>${review.project}</h1><p>${review.purpose}</p></header>
-<main>${run && activity ? runSummary(run, activity) : html`<p class="note">No pilot or run has started yet.</p>`}
-${reviewSection(review, latest, files)}
-${run && activity && runDetails(run, activity)}
-${robotsSection(review, files)}</main>
+<body><header><h1>${isolated(review.project)}</h1><p>${isolated(review.purpose)}</p></header>
+<main>${told?.sections ?? html`<p class="note">No pilot or run has started yet.</p>`}
+${reviewSections(reviews, latest, files, commandFor(project))}
+${robotsSection(files)}</main>
 <footer>Written by mayfetch ${VERSION} at ${moment(Date.now())}.</footer></body></html>
 `;
   return page.text;
 }
 
-async function robotsFiles(project: Project, { layers }: Review): Promise<RobotsFiles> {
-  const files = new Map<string, string[]>();
-  for (const { file } of layers.crawlingRules) {
-    const bytes = file && (await robotsFileOf(project, file.sha256));
-    if (file && bytes) files.set(file.sha256, linesOf(bytes));
-  }
-  return files;
+/** A report travels, so its commands are for the project's own folder. */
+function commandFor({ file }: Project): Command {
+  const name = basename(file);
+  const path = name === 'mayfetch.yaml' ? '' : ` ${/^[\w.-]+$/.test(name) ? name : JSON.stringify(name)}`;
+  return (words) => code(`mayfetch ${words}${path}`);
+}
+
+async function runParts(project: Project, run: RunSummary, status: Status) {
+  const source = status.runs.find(({ id }) => id === run.replayOf) ?? run;
+  const db = await openRuns(project);
+  const [own, ofSource, findings] = await db
+    .read(() => [trafficOf(db, run.id), source !== run && trafficOf(db, source.id), findingsOf(db, run.id)] as const)
+    .finally(db.close);
+  const traffic = ofSource || own;
+  const reviews = await reviewsOf(project, source, traffic);
+  const command = commandFor(project);
+  const title = source === run ? 'What happened' : `What happened in run ${source.id}`;
+  const sections = [
+    runSummary(run, own, findings, wayOn(run, status, command)),
+    journalSection(title, traffic, reviews, source.state === 'running'),
+    loadSection(traffic, source.prunedAt !== null),
+    fieldSection(run),
+    pageSections(run, findings, command),
+  ];
+  return { sections, reviews, journal: traffic.journal };
+}
+
+function wayOn(run: RunSummary, { last, next }: Status, command: Command): Content {
+  const isWaiting = isUnfinished(run) && run.state !== 'running';
+  if (run !== last) return isWaiting && command('run');
+  if (!isWaiting) return run.state === 'paused' && next;
+  return html`${next}<br><small>To give this run up and start afresh: ${command('run --restart')}</small>`;
 }

@@ -2,15 +2,26 @@ import { counted, duration, durationText, moment, whole } from '../figures.js';
 import type { Load, OriginRules, Overlap, ReadOrigin, Review, ReviewOutcome } from '../model/review.js';
 import type { Layer } from '../project/types.js';
 import { approvalText } from '../review/hosts.js';
-import { readable, readSource } from '../robots/source.js';
-import { badge, type Content, code, facts, html, list, type Markup, type Tone, table } from './html.js';
-
-/** The lines of each robots.txt that a review read, by its hash. */
-export type RobotsFiles = ReadonlyMap<string, readonly string[]>;
+import {
+  address,
+  badge,
+  type Command,
+  type Content,
+  code,
+  facts,
+  html,
+  isolated,
+  list,
+  type Markup,
+  more,
+  prose,
+  type Tone,
+  table,
+} from './html.js';
+import { MAX_ORIGINS, type Period, type ReviewUse, type RobotsUse } from './story.js';
 
 const MAX_ROWS = 50;
 const MAX_FILE_LINES = 2000;
-const MAX_LINE_LENGTH = 2000;
 const OUTCOMES: Readonly<Record<ReviewOutcome, Tone>> = {
   proceed: 'good',
   change: 'caution',
@@ -19,63 +30,81 @@ const OUTCOMES: Readonly<Record<ReviewOutcome, Tone>> = {
 };
 const STATUSES: Readonly<Record<Layer['status'], Tone>> = { clear: 'good', unsure: 'caution', blocked: 'bad' };
 
-export function linesOf(bytes: Uint8Array): string[] {
-  const source = readSource(bytes);
-  const lines = readable(source, 0, source.text.length).split(/\r\n?|\n/);
-  if (lines.at(-1) === '') lines.pop();
-  return lines.map((line) => (line.length > MAX_LINE_LENGTH ? `${line.slice(0, MAX_LINE_LENGTH)}…` : line));
-}
-
 const yesNo = (value: boolean): string => (value ? 'yes' : 'no');
 const outcomeOf = ({ outcome }: Review): Markup => badge(outcome, OUTCOMES[outcome]);
-const more = (total: number, shown: number): Content =>
-  total > shown && html`<p class="note">And ${whole(total - shown)} more.</p>`;
-const cappedTable = (heading: string[], rows: Content[][]): Content =>
-  rows.length > 0 && [table(heading, rows.slice(0, MAX_ROWS)), more(rows.length, MAX_ROWS)];
-const overlaps = (heading: string, found: readonly Overlap[]): Content =>
+const cappedTable = (heading: string[], rows: Content[][], rest: Content): Content =>
+  rows.length > 0 && [table(heading, rows.slice(0, MAX_ROWS)), more(rows.length, MAX_ROWS, rest)];
+const overlaps = (heading: string, found: readonly Overlap[], rest: Content): Content =>
   cappedTable(
     [heading, 'For example'],
-    found.map(({ rule, url }) => [html`${code(rule.text)} <small>line ${rule.line}</small>`, code(url)]),
+    found.map(({ rule, url }) => [
+      html`<code>${prose(rule.text)}</code> <small>line ${rule.line}</small>`,
+      address(url),
+    ]),
+    rest,
   );
+const periodText = ({ from, to }: Period): string =>
+  `${moment(from).replace(' UTC', '')} to ${moment(to).replace(moment(from).slice(0, 11), '')}`;
 
-export function reviewSection(review: Review, latest: Review, files: RobotsFiles): Markup {
+export function reviewSections(
+  uses: readonly ReviewUse[],
+  latest: Review,
+  files: readonly RobotsUse[],
+  command: Command,
+): Content {
+  const rest = command('review --history --json');
+  return uses.map(({ review, sittings }, at) => {
+    const isLast = at === uses.length - 1;
+    const periods = sittings.map((each) => html`${periodText(each)}, for ${counted(each.requests, 'request')}<br>`);
+    // Such reviews can come every night, and differ only in their reasons.
+    const isUnused =
+      uses.length > 1 && review.outcome !== 'proceed' && sittings.every(({ requests }) => requests === 0);
+    return html`<section><h2>Review ${review.id} ${outcomeOf(review)}</h2>
+${isUnused && html`<p>Nothing was fetched under this review.</p>`}${list(review.reasons.map(prose))}
+${facts({
+  'Next steps': review.outcome !== 'proceed' && list(review.nextSteps.map(prose)),
+  [review.accepted ? 'Accepted changes' : 'Changes']: list(review.changes.map(({ message }) => prose(message))),
+  Reviewed: moment(review.reviewedAt),
+  'In force': !isUnused && periods,
+  Owner: review.owner,
+})}
+${(!isUnused || isLast) && layersOf(review, files, rest)}
+${isLast && latest.id > review.id && html`<p>The latest is review ${latest.id}, of ${moment(latest.reviewedAt)}: ${outcomeOf(latest)}</p>`}</section>`;
+  });
+}
+
+function layersOf(review: Review, files: readonly RobotsUse[], rest: Content): Markup {
   const { agent, scope, qualified, layers } = review;
   const { access, terms, dataRights } = layers;
-  const probes = access.probes.map(({ url, status, met, detail }) => [
-    code(url),
-    `${status ?? 'No answer'}, ${met}${detail ? `: ${detail}` : ''}`,
+  const probes = access.probes.map(({ url, status, met, detail, preferences = [] }) => [
+    address(url),
+    [prose(`${status ?? 'No answer'}, ${met}${detail ? `: ${detail}` : ''}`), list(preferences.map(prose))],
   ]);
-  return html`<section><h2>Review ${review.id} ${outcomeOf(review)}</h2>
-${latest.id !== review.id && html`<p>The run went by this review. The latest is review ${latest.id}, of ${moment(latest.reviewedAt)}: ${outcomeOf(latest)}</p>`}
-${list(review.reasons)}
-${facts({
-  'Next steps': review.outcome !== 'proceed' && list(review.nextSteps),
-  [review.accepted ? 'Accepted changes' : 'Changes']: list(review.changes.map(({ message }) => message)),
-  Reviewed: moment(review.reviewedAt),
-  Owner: review.owner,
-  Agent: `${agent.token} (${agent.contact})`,
-  Scope: html`Up to ${counted(scope.maxPages, 'page')} under ${code(scope.paths.join(', '))} on ${scope.origins.join(', ')}`,
-  'Other hosts approved': list(review.approvedHosts.map(approvalText)),
-  'Qualified review': qualified && `${qualified.by}, ${qualified.date}${qualified.note ? `: ${qualified.note}` : ''}`,
-})}
-<h3>1. Crawling rules</h3>${layers.crawlingRules.map((origin) => originRules(origin, files))}
-${overlaps('Will be skipped', review.skipped)}
-${load(layers.load)}
+  return html`${facts({
+    Agent: `${agent.token} (${agent.contact})`,
+    Scope: html`Up to ${counted(scope.maxPages, 'page')} under <code>${prose(scope.paths.join(', '))}</code> on ${scope.origins.length > MAX_ORIGINS ? counted(scope.origins.length, 'origin') : scope.origins.join(', ')}`,
+    'Other hosts approved': list(review.approvedHosts.map(approvalText)),
+    'Qualified review': qualified && `${qualified.by}, ${qualified.date}${qualified.note ? `: ${qualified.note}` : ''}`,
+  })}
+<h3>1. Crawling rules</h3>${layers.crawlingRules.slice(0, MAX_ORIGINS).map((origin) => originRules(origin, files, rest))}
+${more(layers.crawlingRules.length, MAX_ORIGINS, rest)}
+${overlaps('Will be skipped', review.skipped, rest)}
+${load(layers.load, rest)}
 ${ownerLayer('3. Access controls', access, { Restricted: yesNo(access.restricted) })}
-${cappedTable(['Probe', 'What it met'], probes)}
+${cappedTable(['Probe', 'What it met'], probes, rest)}
 ${ownerLayer('4. Terms and agreements', terms, { Alternatives: terms.alternatives })}
 ${ownerLayer('5. Data rights', dataRights, {
   'Personal data': yesNo(dataRights.personalData),
   'Substantial copying': yesNo(dataRights.substantialCopying),
   Redistribution: yesNo(dataRights.redistribution),
 })}
-<p class="note">${review.disclaimer}</p></section>`;
+<p class="note">${review.disclaimer}</p>`;
 }
 
 const ownerLayer = (title: string, { status, note }: Layer, others: Record<string, Content>): Markup =>
   html`<h3>${title} ${badge(status, STATUSES[status])} <small>by the owner's account</small></h3>${facts({ Note: note, ...others })}`;
 
-function originRules(rules: OriginRules, files: RobotsFiles): Content {
+function originRules(rules: OriginRules, files: readonly RobotsUse[], rest: Content): Content {
   if (rules.file === null) return facts({ Origin: rules.origin, Problem: rules.problem });
   const { origin, file, groupKind, groupLines, patterns, decisions, notes, nearMisses } = rules;
   const group = `${groupKind === 'named' ? 'Names the agent' : 'For every agent (*)'}, at line ${groupLines.slice(0, MAX_ROWS).join(', ')}`;
@@ -83,18 +112,19 @@ function originRules(rules: OriginRules, files: RobotsFiles): Content {
     facts({
       Origin: origin,
       Group: groupKind === 'none' ? 'None applies' : group,
-      Scope: patterns.map(({ pattern, verdict }) => html`${code(pattern)} is ${verdict}<br>`),
-      'The site asks': preferences(rules, files.get(file.sha256) ?? []),
+      Scope: patterns.map(({ pattern, verdict }) => html`<code>${prose(pattern)}</code> is ${verdict}<br>`),
+      'The site asks': preferences(rules, files.find(({ sha256 }) => sha256 === file.sha256)?.lines ?? []),
       Notes: list(notes),
     }),
     cappedTable(
       ['URL', 'Verdict'],
       decisions.map(({ url, allowed, reason }) => [
-        code(url),
-        html`${allowed ? badge('allowed', 'good') : badge('disallowed', 'bad')} ${reason}`,
+        address(url),
+        html`${allowed ? badge('allowed', 'good') : badge('disallowed', 'bad')} ${prose(reason)}`,
       ]),
+      rest,
     ),
-    overlaps('Faulty rule', nearMisses),
+    overlaps('Faulty rule', nearMisses, rest),
   ];
 }
 
@@ -107,12 +137,17 @@ function preferences({ preferences }: ReadOrigin, lines: readonly string[]): Con
     .map(({ line }) => html`${code(lines[line - 1] ?? '')} <small>line ${line}</small><br>`);
 }
 
-function load({ rate, origins, durationMs, schedule, fits }: Load): Markup {
+function load({ rate, origins, durationMs, schedule, fits }: Load, rest: Content): Markup {
   return html`<h3>2. Load ${fits ? badge('fits', 'good') : badge('does not fit', 'caution')}</h3>${facts({
-    Gap: origins.map(
-      ({ origin, intervalMs, setBy }) =>
-        html`${duration(intervalMs)} on ${origin}, set by ${setBy === 'project' ? 'the project' : setBy}<br>`,
-    ),
+    Gap: [
+      origins
+        .slice(0, MAX_ORIGINS)
+        .map(
+          ({ origin, intervalMs, setBy }) =>
+            html`${duration(intervalMs)} on ${origin}, set by ${setBy === 'project' ? 'the project' : setBy}<br>`,
+        ),
+      more(origins.length, MAX_ORIGINS, rest),
+    ],
     'At once': `Up to ${counted(rate.concurrency, 'request')}`,
     Basis: rate.basis,
     'A full run': durationText(durationMs),
@@ -120,17 +155,21 @@ function load({ rate, origins, durationMs, schedule, fits }: Load): Markup {
   })}`;
 }
 
-export function robotsSection({ layers }: Review, files: RobotsFiles): Content {
-  const shown = layers.crawlingRules.flatMap(({ file }) => {
-    if (file === null) return [];
-    const lines = files.get(file.sha256) ?? [];
+export function robotsSection(files: readonly RobotsUse[]): Content {
+  const shown = files.map(({ origin, sha256, file, periods, lines }) => {
     const width = String(Math.min(lines.length, MAX_FILE_LINES)).length;
     const numbered = lines
       .slice(0, MAX_FILE_LINES)
-      .map((line, index) => html`<span class="plain">${String(index + 1).padStart(width)}</span>  ${line}\n`);
-    return html`<h3>${file.url}</h3>
-${facts({ Retrieved: `${moment(file.retrievedAt)}, status ${file.status}`, 'SHA-256': code(file.sha256) })}
-${lines.length > 0 ? html`<pre>${numbered}</pre>` : html`<p>There was no file, or it was empty.</p>`}${more(lines.length, MAX_FILE_LINES)}`;
+      .map((line, index) => html`<span class="plain">${String(index + 1).padStart(width)}</span>  ${isolated(line)}\n`);
+    return html`<h3>${file?.url ?? `${origin}/robots.txt`}</h3>
+${facts({
+  Retrieved: file ? `${moment(file.retrievedAt)}, status ${file.status}` : 'During the run, between reviews',
+  'In force': periods.map((period) => html`${periodText(period)}<br>`),
+  'SHA-256': code(sha256),
+})}
+${lines.length > 0 ? html`<pre>${numbered}</pre>` : html`<p>There was no file, or it was empty.</p>`}
+${lines.length > MAX_FILE_LINES && html`<p class="note">And ${whole(lines.length - MAX_FILE_LINES)} more lines, which are in the review log.</p>`}`;
   });
-  return shown.length > 0 && html`<section><h2>robots.txt as reviewed</h2>${shown}</section>`;
+  const title = files.every(({ file }) => file) ? 'robots.txt as reviewed' : 'robots.txt as reviewed and as met';
+  return shown.length > 0 && html`<section><h2>${title}</h2>${shown}</section>`;
 }

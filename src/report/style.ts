@@ -33,7 +33,13 @@ section {
   border: 1px solid var(--rule); border-radius: 10px; background: var(--card);
 }
 dl { display: grid; grid-template-columns: minmax(6.8rem, 22%) 1fr; gap: 0.2rem 0.8rem; }
-dd { margin: 0; }
+dd { min-width: 0; margin: 0; }
+.journal { grid-template-columns: max-content 1fr; gap: 0.5rem 1.2rem; }
+.journal p, .journal dl { margin: 0.25rem 0 0; }
+.journal dl { grid-template-columns: max-content 1fr; }
+.next { padding: 0.5rem 0.8rem; border-left: 3px solid var(--caution); background: var(--page); }
+.exact { font-size: 0.7rem; }
+code { direction: ltr; unicode-bidi: isolate; }
 dd > ul { margin: 0; }
 table { width: 100%; margin: 0.5rem 0; border-collapse: collapse; }
 th, td { padding: 0.35rem 0.8rem 0.35rem 0; border-bottom: 1px solid var(--rule); text-align: left; vertical-align: top; }
@@ -41,11 +47,11 @@ th, .badge { white-space: nowrap; }
 .good { color: var(--good); }
 .faint { color: var(--faint); }
 .caution { color: var(--caution); }
-.bad, .pause { color: var(--bad); }
-.plain { color: var(--soft); }
+.bad { color: var(--bad); }
+.plain, .pause { color: var(--soft); }
 .track, .grid { color: var(--rule); }
 .badge { padding: 0.05rem 0.6rem; border: 1px solid; border-radius: 1rem; font-size: 0.85rem; font-weight: 600; vertical-align: 0.08em; }
-.figures { display: grid; grid-template-columns: repeat(auto-fit, minmax(7rem, 1fr)); margin: 0.5rem 0; color: var(--soft); font-size: 0.85rem; }
+.figures { display: grid; grid-template-columns: repeat(auto-fit, minmax(6.5rem, 1fr)); margin: 0.5rem 0; color: var(--soft); font-size: 0.85rem; }
 .figures b { display: block; color: var(--ink); font-size: 1.4rem; font-weight: 600; }
 figure { margin: 0.75rem 0; }
 figcaption { display: flex; flex-wrap: wrap; gap: 0 1rem; font-size: 0.85rem; }
@@ -53,7 +59,7 @@ figcaption b { margin-right: auto; font-weight: 600; }
 figcaption i { display: inline-block; margin-right: 0.35rem; border: 5px solid; vertical-align: middle; }
 figcaption i.level { width: 14px; border-width: 2px 0 0; }
 figcaption i.pause { height: 14px; border-width: 0 0 0 2px; border-style: dashed; }
-.plot { padding: 0.9rem 2px 1.6rem 2.9rem; }
+.plot { padding: 1.2rem 2px 1.6rem 2.9rem; }
 svg { display: block; width: 100%; height: 140px; overflow: visible; }
 rect { fill: currentColor; }
 line { stroke: currentColor; }
@@ -63,6 +69,10 @@ text { fill: var(--soft); font-size: 12px; }
 .bars { display: grid; grid-template-columns: fit-content(40%) minmax(0, 1fr) auto; gap: 0.3rem 0.8rem; align-items: center; }
 .bars svg { height: 10px; }
 .bars svg + span { font-size: 0.85rem; text-align: right; }
+@media (max-width: 36rem) {
+  .journal { grid-template-columns: 1fr; gap: 0; }
+  .journal > dt { margin-top: 0.6rem; font-size: 0.85rem; }
+}
 @media print {
   :root { color-scheme: light; --page: #fff; }
   body { max-width: none; padding: 0; font-size: 10pt; }

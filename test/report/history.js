@@ -35,7 +35,7 @@ pages: { product: { marker: main, fields: { name: { css: h1, required: true } } 
 
 async function addRun(project, run) {
   const { kind = 'run', state = 'accepted', reasons = [], records = [], quarantined = [] } = run;
-  const { columns = Object.keys(records[0] ?? {}), requests = [], pauses = [], skipped = [], fill = [] } = run;
+  const { columns = Object.keys(records[0] ?? {}), requests = [], journal = [], skipped = [], fill = [] } = run;
   const database = await openRuns(project);
   const insert = (table, row) =>
     database
@@ -78,7 +78,8 @@ async function addRun(project, run) {
     for (const data of records) insert('records', { run: id, page, shelf: 0, data });
     for (const data of quarantined) insert('records', { run: id, page, shelf: 1, data });
     for (const { url, detail } of skipped) addPage({ state: 'skipped', url, cause: 'disallowed', evidence: detail });
-    for (const { at, ...pause } of pauses) insert('journal', { run: id, at, event: { type: 'paused', pause } });
+    for (const { at, ...event } of [{ at: START, type: 'started', review: 1 }, ...journal])
+      insert('journal', { run: id, at, event });
     for (const each of requests) {
       insert('requests', {
         run: id,

@@ -60,6 +60,64 @@ test('the chart shows a run on its budget as on it, and one over it as over', as
   expect(rates(await report())).toEqual(new Set(['at 4 a second, budget 2']));
 });
 
+test('a wait counts in no rate, and the report says when requests resumed', async () => {
+  const { add, report } = await reviewed();
+  const requests = [...spaced(20, 50), ...spaced(20, 50, START + 66_000)].map((each) => ({ ...each, interval_ms: 50 }));
+  await add({ requests });
+  const page = await report();
+  expect(rates(page)).toEqual(new Set(['at 20 a second, budget 20']));
+  expect(page).toContain('Requests resumed at 2026-01-05 03:01:06 UTC, after 65.1 s with none.');
+});
+
+test('a slow pace, even in bursts, is not taken for waits', async () => {
+  const { add, report } = await reviewed();
+  await add({ requests: spaced(9, 20_000) });
+  expect(await report()).not.toContain('Requests resumed');
+  await add({ requests: spaced(30, 10_000).flatMap(({ at }) => spaced(10, 10, at)) });
+  expect(await report()).not.toContain('Requests resumed');
+});
+
+test('one slow answer is off the latency scale, and a slow stretch is on it', async () => {
+  const { add, report } = await reviewed();
+  const topOf = (page) => Number([...page.matchAll(/text-anchor="end">([\d,]+)</g)].at(-1)[1].replace(',', ''));
+  const slowAt = (isSlow) => spaced(90, 500).map((each, n) => ({ ...each, latency_ms: isSlow(n) ? 30_000 : 80 }));
+  await add({ requests: slowAt((n) => n === 40) });
+  expect(topOf(await report())).toBe(300);
+  expect(await report()).toContain('Off the scale, up to 30 s');
+  await add({ requests: slowAt((n) => n > 80) });
+  expect(topOf(await report())).toBe(40_000);
+});
+
+test('holds, releases, checks, a lost host and a killed process are told in order', async () => {
+  const { add, report } = await reviewed();
+  const host = 'cdn.example';
+  const events = [
+    { type: 'checked', host, condition: 'bad-pages', isGood: true },
+    { type: 'host-held', host, condition: 'server-errors' },
+    { type: 'host-released', host },
+    { type: 'resumed', review: 1 },
+    { type: 'host-stopped', host, condition: 'challenge', message: 'It sent a challenge.', url: null },
+    { type: 'ended', state: 'accepted' },
+  ];
+  await add({ journal: events.map((event, n) => ({ at: START + 9000 * (n + 1), ...event })) });
+  expect(await report()).toMatch(
+    /Checked cdn.*It still was.*Held cdn.*Released cdn.example after 9 s.*without warning.*Resumed after 9 s.*Went on without cdn.*It sent a challenge.*Ended as/s,
+  );
+});
+
+test('a URL in another script can be read and copied, and marks of direction are kept', async () => {
+  const { add, report } = await reviewed();
+  const [url, disguised] = ['כיסא-עץ', 'a\u202Eb\u2215c'].map((path) => encodeURI(`https://shop.example/${path}`));
+  await add({
+    skipped: [url, disguised].map((each) => ({ url: each, detail: 'Disallow: /' })),
+    quarantined: [{ name: 'כיסא\u200F (2)\u202E' }],
+  });
+  const page = await report();
+  expect(page).toContain(`>כיסא-עץ</bdi></code><br><small class="exact">${url}<`);
+  expect(page).toContain(`<code>${disguised}</code>`);
+  expect(page).toContain('<bdi>כיסא\u200F (2)\uFFFD</bdi>');
+});
+
 test('a large run makes a small report with full counts', async () => {
   const { add, report } = await reviewed();
   const skipped = Array.from({ length: 3000 }, (_, n) => ({
@@ -69,7 +127,9 @@ test('a large run makes a small report with full counts', async () => {
   await add({ requests: spaced(20_000, 500), skipped });
   const page = await report();
   expect(page.length).toBeLessThan(100_000);
-  expect(page).toMatch(/20,000 requests.*Disallow: \/p <small>3,000 URLs.*And 2,975 more/s);
+  expect(page).toMatch(
+    /20,000 requests.*Disallow: \/p <small>3,000 URLs.*And 2,975 more.*mayfetch export --pages --run 1/s,
+  );
 });
 
 test('a real run that paused is reported with its pause and skipped rule, and exports nothing', async () => {
@@ -81,6 +141,7 @@ test('a real run that paused is reported with its pause and skipped rule, and ex
   await cli('report');
   const page = readFileSync(join(cwd, 'report.html'), 'utf8');
   expect(page).toMatch(/>paused<.*>challenge<.*<code>\.mayfetch.*line 2: Disallow: \/catalog\/item\/7/s);
+  expect(page).toMatch(/To go on:.*mayfetch run.*<b>1<\/b> Pause</s);
   expect(page).not.toContain(cwd);
   expect(await cli('export')).toMatchObject({ code: 1, stdout: '' });
 });
@@ -92,7 +153,16 @@ describeWithChromium('in a browser', () => {
       state: 'paused',
       reasons: [MARKUP],
       requests: [...spaced(30, 500), ...spaced(30, 500, START + 86_400_000)].map((each) => ({ ...each, host: MARKUP })),
-      pauses: [{ at: START + 15_000, condition: 'challenge', message: MARKUP, url: MARKUP, savedPage: null }],
+      journal: [
+        {
+          at: START + 15_000,
+          type: 'paused',
+          pause: { condition: 'challenge', message: MARKUP, url: MARKUP, savedPage: null },
+        },
+        { at: START + 86_400_000, type: 'resumed', review: 1 },
+        { at: START + 86_400_001, type: 'host-stopped', host: MARKUP, condition: 'login', message: MARKUP },
+      ],
+      quarantined: [{ [MARKUP]: MARKUP }],
       skipped: [{ url: `https://shop.example/${'a'.repeat(500)}`, detail: MARKUP }],
       fill: [{ page: 'product', field: MARKUP, required: true, filled: 9999, total: 10_000 }],
     });

@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
-import type { Causes, Timeline } from '../../src/db/activity.js';
+import type { Causes } from '../../src/db/activity.js';
+import type { Timeline } from '../../src/db/timeline.js';
 import { counted, percentOf } from '../../src/figures.js';
 import type { RunSummary } from '../../src/model/run.js';
 import { useAnswer } from '../api.js';
