@@ -55,9 +55,14 @@ export async function createProject(folder: string, given: Source, contact: stri
     const start =
       typeof source === 'string' ? source : join(home, /\.json$/i.test(source.name) ? 'export.json' : 'urls.csv');
     if (typeof source !== 'string') await writeFile(start, source.bytes);
-    const { file, warnings } = await initProject(start, { folder: home, contact });
+    const options = { folder: home, contact };
+    const planned =
+      typeof source === 'string' && (await initProject(start, { ...options, auto: true }).catch(unlessNothingFound));
+    const { file, warnings, subject, seen } = planned || (await initProject(start, options));
+    // The template's example field would pass for the user's choice.
+    if (!seen && !subject.webScraper) await editYamlFile(file, [{ remove: ['pages', 'main', 'fields'] }]);
     if (wanted ?? typeof source !== 'string') await editYamlFile(file, [{ set: ['name'], value: id }]);
-    return { id, file, notes: warnings };
+    return { id, file, notes: [...(seen?.notes ?? []), ...warnings] };
   } catch (error) {
     await rm(home, { recursive: true });
     if (typeof source === 'string' || !(error instanceof MayfetchError)) throw error;
@@ -69,6 +74,12 @@ export async function createProject(folder: string, given: Source, contact: stri
       ),
     );
   }
+}
+
+/** The user can still pick the values. */
+function unlessNothingFound(error: unknown): null {
+  if (error instanceof MayfetchError && error.code === 'NOTHING_FOUND') return null;
+  throw error;
 }
 
 async function newFolder(folder: string, name: string): Promise<string> {

@@ -2,7 +2,7 @@ import type { Extractor, LinkSelector, Selector, ValueSelector } from '../extrac
 import { type Context, compileField, namesPlace } from './compile-field.js';
 import type { Contents } from './page-schema.js';
 
-const KEYS: Record<Extractor, readonly string[]> = {
+export const EXTRACTED: Record<Extractor, readonly string[]> = {
   product: ['name', 'price', 'currency', 'sku', 'brand', 'availability', 'image'],
   article: ['title', 'author', 'published', 'text', 'markdown'],
   list: ['url', 'title', 'price', 'image'],
@@ -16,11 +16,12 @@ type Fields = NonNullable<Contents['fields']>;
  */
 export function compileExtract(
   extract: Extractor,
+  omit: readonly string[],
   fields: Fields,
   itemLinks: readonly LinkSelector[],
   contextOf: (name: string) => Context,
 ): Selector[] {
-  const keys = KEYS[extract];
+  const keys = EXTRACTED[extract].filter((name) => !omit.includes(name));
   const values = [...new Set([...keys, ...Object.keys(fields)])].map((name): ValueSelector => {
     const written = fields[name] ?? {};
     const context = { ...contextOf(name), ...(extract === 'list' && { inside: 'element' as const }) };

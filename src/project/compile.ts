@@ -1,6 +1,6 @@
 import { quote } from '../errors.js';
 import type { Extractor, Graph, Interaction, Selector } from '../extract/graph.js';
-import { compileExtract } from './compile-extract.js';
+import { compileExtract, EXTRACTED } from './compile-extract.js';
 import { type Context, compileColumn, compileField, matchingOf } from './compile-field.js';
 import { compileFollow } from './compile-follow.js';
 import { watching } from './interactions.js';
@@ -20,12 +20,12 @@ export function unknownPage(page: string, pages: object): string | null {
 /** Turns `pages` into the selector graph's page types. */
 export function compilePages({ pages = {}, locale, driver }: ProjectFile, report: Report): Graph['pages'] {
   function selectorsOf(
-    contents: Contents & { extract?: Extractor | undefined },
+    contents: Contents & { extract?: Extractor | undefined; omit?: string[] | undefined },
     own: string,
     path: Path,
     inside: Context['inside'],
   ): Selector[] {
-    const { extract, fields: written = {}, follow = [] } = contents;
+    const { extract, omit = [], fields: written = {}, follow = [] } = contents;
     const contextAt = (...at: Path): Context => ({
       locale,
       inside,
@@ -38,9 +38,18 @@ export function compilePages({ pages = {}, locale, driver }: ProjectFile, report
       if (entry.list && extract !== 'list') context.complain('Add "extract: list" to this page type.', 'list');
       return compileFollow(entry, own, context);
     });
+    const found = extract ? EXTRACTED[extract] : [];
+    for (const [index, name] of omit.entries()) {
+      if (!found.includes(name))
+        contextAt('omit', index).complain(
+          extract
+            ? `Choose from: ${found.join(', ')}.`
+            : 'This is for the fields of "extract". Add that, or remove this.',
+        );
+    }
     const itemLinks = links.filter((_, index) => follow[index]?.list === 'items');
     const fields = extract
-      ? compileExtract(extract, written, itemLinks, (name) => contextAt('fields', name))
+      ? compileExtract(extract, omit, written, itemLinks, (name) => contextAt('fields', name))
       : Object.entries(written).map(([name, entry]) => compileField(name, entry, contextAt('fields', name)));
     const elements = (contents.each ?? []).map(({ limit, ...entry }, index): Selector => {
       const { complain } = contextAt('each', index);

@@ -69,6 +69,7 @@ export const pages = z.record(
     marker: selector.optional().describe('CSS or a JSONPath that a right page has.'),
     empty: selector.optional().describe('CSS or a JSONPath that a legitimately empty page has.'),
     extract: z.enum(['product', 'article', 'list']).optional().describe('Finds these fields with no selectors.'),
+    omit: z.array(text).optional().describe('The fields of "extract" to leave out.'),
     interactions: z.array(interaction).optional().describe('With fulljs, what to do before reading, in order.'),
     ...contents,
   }),

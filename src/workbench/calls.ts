@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { activityOf } from '../db/activity.js';
 import { browseChanges, browseRecords, recordHistory } from '../job/browse.js';
+import { findRepairs, repairEdits } from '../job/repair/repair.js';
 import { SETTING_NAMES, settingEdits } from '../job/settings.js';
 import { review } from '../job/steps.js';
 import { editYaml } from '../yaml/edit.js';
@@ -92,6 +93,11 @@ export const CALLS = {
     (desk, order) => desk.start(order),
   ),
   stop: atDesk({}, (desk) => desk.stop()),
+  repairs: atDesk({}, async (desk) => findRepairs(await desk.project())),
+  repair: atDesk({}, async (desk) => {
+    const { findings } = await findRepairs(await desk.project());
+    await desk.editor.change('Use the new selectors', (file) => editYaml(file, repairEdits(findings)));
+  }),
   activity: atDesk({ run: index }, async (desk, { run }) => activityOf(await desk.project(), run)),
 
   records: atDesk(

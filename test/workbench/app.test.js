@@ -20,11 +20,11 @@ describeWithChromium('the workbench', () => {
   test('an empty folder leads to a spreadsheet of the bundled shop', LONG, async () => {
     const { page, press, pick, sees, download } = await open(await startWorkbench(tempFolder()));
     await press('Practise on the bundled shop');
-    await press('Start over');
-    await sees('Nothing is read');
-    await pick('.price', 'from all');
-    await pick('a.product', 'Keep this value');
-    await press('Follow them');
+    await press('product');
+    await page.getByRole('button', { name: /^sku/ }).click();
+    await press('Remove');
+    await pick('.stock');
+    await page.getByRole('columnheader', { name: 'stock' }).waitFor();
     await press('Next: review');
     await sees('Only you can say');
     expect(await page.getByRole('radio', { checked: true }).count()).toBe(0);
@@ -39,7 +39,8 @@ describeWithChromium('the workbench', () => {
     await press('See the data');
     const records = JSON.parse(await download('JSON'));
     expect(records).toHaveLength(36);
-    expect(records[0]).toMatchObject({ title: 'Oak armchair', price: 249.5 });
+    expect(records[0]).toMatchObject({ name: 'Oak armchair', price: 249.5, stock: 'In stock' });
+    expect(records[0]).not.toHaveProperty('sku');
     expect(
       String(await download('CSV'))
         .trim()
@@ -218,6 +219,46 @@ describeWithChromium('the workbench', () => {
     await press('Close');
     await press('Resume without that page');
     await sees('11 records from');
+  });
+
+  test('a new layout pauses the run, and the proposed selector mends it', LONG, async () => {
+    const shop = await serveShop({ products: 12 });
+    const bench = await benchFor(shop);
+    await bench.finish();
+    const accepted = await bench.exported();
+    shop.turn = ({ id }) => id && { ...productPage(id), body: productPage(id).body.replace('"price"', '"cost"') };
+    expect(await bench.finish()).toMatchObject({ state: 'paused' });
+    const { page, press, sees, rows } = await open(bench, 'run');
+    await eventually(async () => (await rows('[aria-label="Held back"]'))[0]).toContain('empty');
+    await sees('Found again');
+    expect(await page.locator('.verdicts code').allTextContents()).toEqual(['.price', '.cost']);
+    await press('Use the new selectors');
+    await sees('so the job can go on');
+    await press('Resume');
+    await sees('every quality check is met');
+    expect(await bench.exported()).toEqual(accepted);
+  });
+
+  test('a list of URLs is dropped in, and its columns pass into the records', LONG, async () => {
+    const shop = await serveShop();
+    const { page, press, pick, rows, sees } = await open(await startWorkbench(tempFolder()));
+    await sees('From a web page');
+    await page.evaluate(
+      (text) => {
+        const dataTransfer = new DataTransfer();
+        dataTransfer.items.add(new File([text], 'wanted.csv'));
+        dispatchEvent(new DragEvent('drop', { dataTransfer }));
+      },
+      `url;shelf\n${shop.url('/catalog/item/4')};A\n${shop.url('/catalog/item/9')};B\n`,
+    );
+    await sees('Starting from wanted.csv');
+    await page.getByLabel('Your email address').fill('me@example.com');
+    await press('Start');
+    await pick('.price');
+    await eventually(() => rows('.preview')).toEqual([
+      ['A', '4.5'],
+      ['B', '9.5'],
+    ]);
   });
 
   test('records are searched, sorted and paged, with their changes, history, page and schedule', LONG, async () => {

@@ -82,6 +82,18 @@ test('JSON is picked from its tree, with its next page', async () => {
   ]);
 });
 
+test('an extractor’s field can be left out, and one that was renamed does not come back', async () => {
+  const shop = await serveShop();
+  const pages = { main: { extract: 'product', fields: { name: 'h1' } } };
+  const bench = await benchFor(shop, { ...blankAt(shop, '/catalog/item/1'), pages });
+  const view = await viewOf(bench);
+  await view.change({ do: 'remove', part: '["fields","brand"]' });
+  await view.change({ do: 'rename', part: '["fields","name"]', name: 'model' });
+  expect((await view.sheet()).columns).toEqual(['price', 'currency', 'sku', 'availability', 'image', 'model']);
+  writeFileSync(bench.file, bench.text().replace('brand', 'maker'));
+  expect((await bench.ask('state')).mistakes[0].message).toContain('Choose from: name, price');
+});
+
 test('a typed selector that misses gets its near miss, and a broken one changes nothing', async () => {
   const bench = await benchFor(await serveShop());
   const view = await viewOf(bench, 'product');

@@ -129,11 +129,9 @@ function PartEditor({ part, onChange, onRepick }: Props): JSX.Element {
             Take more
           </button>
         )}
-        {(source === 'file' || !isField) && (
-          <button type="button" class="remove" onClick={() => onChange({ do: 'remove', part: id })}>
-            Remove
-          </button>
-        )}
+        <button type="button" class="remove" onClick={() => onChange({ do: 'remove', part: id })}>
+          Remove
+        </button>
       </div>
     </div>
   );

@@ -135,9 +135,11 @@ export function Picker({ id, type, url, basis, state, job, actor, children }: Pr
                       <button type="button" class="link" onClick={() => setTyping(!isTyping)}>
                         Type a selector
                       </button>
-                      <button type="button" class="link" onClick={() => change({ do: 'add-address' })}>
-                        Add the page’s address
-                      </button>
+                      {!parts.some(({ selector }) => selector === 'response: url') && (
+                        <button type="button" class="link" onClick={() => change({ do: 'add-address' })}>
+                          Add the page’s address
+                        </button>
+                      )}
                     </>
                   )}
                   {!isFixed && parts.length > 0 && (

@@ -9,10 +9,14 @@ import { pathOf } from '../common/words.js';
 export function Preview({ sheet: { columns, rows, rowCount }, pages }: { sheet: Sheet; pages: number }): JSX.Element {
   const leadsOn = rows.some(({ leadsTo }) => leadsTo);
   const scroller = useRef<HTMLDivElement>(null);
+  const known = useRef(columns.length);
   // The newest field is the last.
   useEffect(() => {
     const last = scroller.current?.querySelectorAll('th')[columns.length - 1];
-    if (last) scroller.current?.scrollTo({ left: last.offsetLeft + last.offsetWidth - scroller.current.clientWidth });
+    const isNew = columns.length > known.current;
+    known.current = columns.length;
+    if (last && isNew)
+      scroller.current?.scrollTo({ left: last.offsetLeft + last.offsetWidth - scroller.current.clientWidth });
   }, [columns.length]);
   return (
     <section class="card preview" aria-label="Records">
@@ -45,9 +49,15 @@ export function Preview({ sheet: { columns, rows, rowCount }, pages }: { sheet: 
             <tbody>
               {rows.map(({ values, leadsTo }, at) => (
                 <tr key={at}>
-                  {columns.map((column) => (
-                    <Cell key={column} value={values[column]} />
-                  ))}
+                  {columns.map((column) =>
+                    leadsTo && !Object.hasOwn(values, column) ? (
+                      <td key={column} class="soft" title="A run reads it from the link’s page">
+                        …
+                      </td>
+                    ) : (
+                      <Cell key={column} value={values[column]} />
+                    ),
+                  )}
                   {leadsOn && <td class="soft">{leadsTo && pathOf(leadsTo)}</td>}
                 </tr>
               ))}

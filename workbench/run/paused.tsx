@@ -7,6 +7,9 @@ import { Dialog } from '../common/dialog.js';
 import { Records } from '../data/records.js';
 import type { ScreenProps } from '../project.js';
 import { linkTo } from '../route.js';
+import { Repair } from './repair.js';
+
+export const hasAccepted = (runs: readonly RunSummary[]): boolean => runs.some(({ state }) => state === 'accepted');
 
 const NEW_LAYOUT: readonly Pause['condition'][] = ['bad-pages', 'field-fill', 'emptied'];
 
@@ -20,7 +23,12 @@ export function Paused(props: ScreenProps & { pause: Pause; run: RunSummary }): 
     <>
       <section class="card" aria-label="Next step">
         <h2>What to do</h2>
-        {isNewLayout && <p>The site’s layout may have changed.</p>}
+        {isNewLayout &&
+          (hasAccepted(job.runs) ? (
+            <Repair {...props} />
+          ) : (
+            <p>The fields do not fit this page. Look at it, and pick them again.</p>
+          ))}
         {isPassing(condition) && <p>This kind of trouble usually passes. Resume once the site has recovered.</p>}
         {isObjection(condition) && (
           <p>

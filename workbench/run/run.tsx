@@ -8,7 +8,8 @@ import type { ScreenProps } from '../project.js';
 import { linkTo } from '../route.js';
 import { RunDetails } from './details.js';
 import { Live } from './live.js';
-import { Paused } from './paused.js';
+import { hasAccepted, Paused } from './paused.js';
+import { Repair } from './repair.js';
 
 export function RunScreen(props: ScreenProps): JSX.Element {
   const { id, job, detail } = props;
@@ -23,6 +24,19 @@ export function RunScreen(props: ScreenProps): JSX.Element {
       ))}
       {!job.isRunning && job.pause && job.last && (
         <Paused key={job.last.endedAt} {...props} pause={job.pause} run={job.last} />
+      )}
+      {!job.isRunning && (job.last?.state === 'rejected' || job.last?.state === 'failed') && (
+        <section class="card" aria-label="Next step">
+          <h2>What to do</h2>
+          {hasAccepted(job.runs) ? (
+            <Repair key={job.last.id} {...props} />
+          ) : (
+            <p>
+              <a href={linkTo(id, 'build')}>Mend the fields</a>. One that some pages rightly lack should not be
+              required.
+            </p>
+          )}
+        </section>
       )}
       {shown && (
         <RunDetails key={shown.id} id={id} run={shown} gaps={job.pilot.id === shown.id ? job.pilot.gaps : []} />

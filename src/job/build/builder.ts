@@ -77,11 +77,11 @@ export class Builder {
   }
 
   async sheet(view: View) {
-    const { canvas, readings, hasMore } = await this.#open(view);
+    const { canvas, readings, finished, hasMore } = await this.#open(view);
     const [{ page }] = canvas.samples;
     const { marker } = canvas.project.graph.pages[view.type] as PageType;
     return {
-      ...sheetOf(canvas, readings),
+      ...sheetOf(canvas, readings, finished),
       pages: readings.length,
       hasMore,
       missesPager: missedPager(canvas) !== null,
@@ -119,7 +119,11 @@ export class Builder {
   async #open({ type, url }: View) {
     const data = yamlData(await this.#editor.text());
     const project = await loadProject(this.#file);
-    const stock = (await this.#samples.stocks(project)).get(type);
+    const stocks = await this.#samples.stocks(project);
+    const stock = stocks.get(type);
+    const finished = new Map(
+      [...stocks.values()].flatMap(({ samples }) => samples.map(({ url, reading }) => [url, reading.records] as const)),
+    );
     if (!stock) throw new MayfetchError('UNKNOWN_PAGE', 'The project no longer has this kind of page.');
     const pageType = project.graph.pages[type] as PageType;
     const shown =
@@ -128,6 +132,11 @@ export class Builder {
     const others = stock.samples.filter((each) => each !== shown);
     const samples = [shown.sample, ...others.map(({ sample }) => sample)] as const;
     const canvas: Canvas = { project, data, type, samples, parts: partsOf(pageType, data, type) };
-    return { canvas, readings: [shown, ...others].map(({ reading }) => reading), hasMore: stock.unfetched.length > 0 };
+    return {
+      canvas,
+      finished,
+      readings: [shown, ...others].map(({ reading }) => reading),
+      hasMore: stock.unfetched.length > 0,
+    };
   }
 }

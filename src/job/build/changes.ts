@@ -3,10 +3,12 @@ import type { Element, ParentNode } from 'domhandler';
 import { quote } from '../../errors.js';
 import { allSelectors } from '../../extract/columns.js';
 import { isJsonPath } from '../../extract/formats/json-path.js';
+import type { Extractor } from '../../extract/graph.js';
 import type { Example } from '../../extract/selectors/from-examples.js';
 import { selectorsFor } from '../../extract/selectors/from-examples.js';
 import { contains, lineOf } from '../../extract/selectors/kin.js';
 import { textOf } from '../../extract/text.js';
+import { EXTRACTED } from '../../project/compile-extract.js';
 import type { FieldEntry } from '../../project/field-schema.js';
 import { editedData, editYaml, renameKey, valueAt, type YamlEdit, type YamlPath, yamlData } from '../../yaml/edit.js';
 import { elementAt, jsonDrawing } from './drawing.js';
@@ -150,7 +152,18 @@ function removed(canvas: Canvas, part: Part): Plan {
   const isLast = part.parent?.path && canvas.parts.filter(({ parent }) => parent === part.parent).length === 1;
   if (isLast) return { ...removed(canvas, part.parent as Part), label: `Remove ${nameOf(part)}` };
   const gone = allSelectors([part.selector]);
-  return { label: `Remove ${nameOf(part)}`, edits: [{ remove: part.path as YamlPath }, ...leftOver(canvas, gone)] };
+  return {
+    label: `Remove ${nameOf(part)}`,
+    edits: [{ remove: part.path as YamlPath }, ...omitted(canvas, part), ...leftOver(canvas, gone)],
+  };
+}
+
+/** Otherwise the extractor's own field of that name would take the place. */
+function omitted(canvas: Canvas, part: Part): YamlEdit[] {
+  const { extract, omit = [] } = valueAt(canvas.data, homeOf(canvas)) as { extract?: Extractor; omit?: string[] };
+  const name = nameOf(part);
+  const isExtracted = extract && EXTRACTED[extract].includes(name) && part.path?.length === 4 && !omit.includes(name);
+  return isExtracted ? [{ add: [...homeOf(canvas), 'omit'], value: name }] : [];
 }
 
 /** The page types that only these selectors led to, and the key if it was one of their fields. */
@@ -179,7 +192,12 @@ function renamed(canvas: Canvas, part: Part, name: string): Plan {
   const edits = keys.includes(was)
     ? [{ set: keys.length > 1 ? ['key', keys.indexOf(was)] : ['key'], value: name }]
     : [];
-  return { label: `Rename ${was}`, rename: [path, name], edits, part: idOf([...path.slice(0, -1), name]) };
+  return {
+    label: `Rename ${was}`,
+    rename: [path, name],
+    edits: [...edits, ...omitted(canvas, part)],
+    part: idOf([...path.slice(0, -1), name]),
+  };
 }
 
 function withOptions({ data }: Canvas, part: Part, options: FieldEntry): Plan {
@@ -205,7 +223,9 @@ export function planOf(canvas: Canvas, change: Change): Plan {
   }
   if (!('part' in change)) {
     if (change.do === 'add-address') return addField(canvas, home, 'page_url', { response: 'url' });
-    const removals = ['extract', 'fields', 'each', 'tables', 'follow'].map((key) => ({ remove: [...home, key] }));
+    const removals = ['extract', 'omit', 'fields', 'each', 'tables', 'follow'].map((key) => ({
+      remove: [...home, key],
+    }));
     return {
       label: 'Start over',
       edits: [

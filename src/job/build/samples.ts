@@ -6,13 +6,13 @@ import { MayfetchError, quote } from '../../errors.js';
 import { extractPage } from '../../extract/extract.js';
 import type { Extraction, PageType, Task } from '../../extract/graph.js';
 import { prepareReading } from '../../extract/libraries.js';
-import { parseResponse } from '../../extract/response.js';
-import { unpack } from '../../load/pack.js';
+import { readInTime } from '../../extract/limits.js';
 import { causeText, kindOf } from '../../model/causes.js';
 import { identityIn } from '../../model/identity.js';
 import type { PackedCopy } from '../../model/page.js';
 import { isWanted } from '../../project/scope.js';
 import type { Project } from '../../project/types.js';
+import { sampleOf } from '../examples/copy.js';
 import type { Sample } from '../examples/sample.js';
 import { storedRules } from '../stored-rules.js';
 import { openTrial } from '../trial.js';
@@ -164,12 +164,7 @@ export class Samples {
   }
 
   #hold(project: Project, url: string, copy: PackedCopy): Sample {
-    const { body, views, headers, fetchedAt } = unpack(copy);
-    const page = parseResponse(
-      { url: copy.head.url, headers, body: views?.[0] ?? body, encoding: project.encoding },
-      ANY_FORMAT,
-    );
-    const sample = { page, headers, fetchedAt, digest: copy.digest };
+    const sample = { ...sampleOf(copy, ANY_FORMAT, project.encoding), digest: copy.digest };
     this.#held.set(heldAs(project, url), sample);
     return sample;
   }
@@ -200,6 +195,6 @@ function readAs({ graph, agent }: Project, task: Task, sample: Sample): ReadSamp
   return {
     url: task.url,
     sample,
-    reading: extractPage(sample.page, graph.pages[task.page] as PageType, task, options),
+    reading: readInTime(task.url, () => extractPage(sample.page, graph.pages[task.page] as PageType, task, options)),
   };
 }

@@ -18,7 +18,7 @@ export interface PartView {
   /** A field's name, or the page type that links lead to. */
   readonly name: string | null;
   readonly isInList: boolean;
-  /** `fixed` is in an export. `automatic` is an extractor's, which can be overruled but not renamed or removed. */
+  /** `fixed` is in an export. `automatic` is an extractor's, which can be overruled or removed but not renamed. */
   readonly source: 'file' | 'automatic' | 'fixed';
   readonly selector: string;
   readonly type: NonNullable<FieldEntry['type']>;
@@ -36,20 +36,28 @@ export interface PartView {
 export interface Sheet {
   readonly parts: readonly PartView[];
   readonly columns: readonly string[];
-  /** A row that leads to another page is finished there. */
+  /** A row that leads to another page lacks that page's columns, unless it is a sample. */
   readonly rows: readonly { readonly values: Row; readonly leadsTo: string | null }[];
   readonly rowCount: number;
 }
 
 const MAX_ROWS = 100;
 
-/** `readings` are those of the canvas's samples, in order. */
-export function sheetOf(canvas: Canvas, readings: readonly Extraction[]): Sheet {
+/** `readings` are those of the canvas's samples, in order. `finished` has the records of all types' samples, by URL. */
+export function sheetOf(
+  canvas: Canvas,
+  readings: readonly Extraction[],
+  finished: ReadonlyMap<string, readonly Row[]>,
+): Sheet {
   const type = canvas.project.graph.pages[canvas.type] as PageType;
-  const rows = readings.flatMap(({ records, links }) => [
-    ...records.map((values) => ({ values, leadsTo: null })),
-    ...links.filter(({ kind }) => kind === 'item').map(({ inherited, url }) => ({ values: inherited, leadsTo: url })),
-  ]);
+  const rows = readings
+    .flatMap(({ records, links }) => [
+      ...records.map((values) => ({ values, leadsTo: null })),
+      ...links
+        .filter(({ kind }) => kind === 'item')
+        .map(({ inherited, url }) => ({ values: { ...inherited, ...finished.get(url)?.[0] }, leadsTo: url })),
+    ])
+    .sort((a, b) => Number(finished.has(b.leadsTo ?? '')) - Number(finished.has(a.leadsTo ?? '')));
   const columns = [...new Set([...Object.keys(rows[0]?.values ?? {}), ...ownColumns(type.selectors)])];
   const parts = canvas.parts.map((part) => viewOf(part, canvas, readings));
   return { parts, columns, rows: rows.slice(0, MAX_ROWS), rowCount: rows.length };

@@ -7,7 +7,7 @@ import { prepareReading } from '../../extract/libraries.js';
 import { leadsOn } from '../../model/page-type.js';
 import { checkedFile } from '../../project/load.js';
 import type { Project } from '../../project/types.js';
-import { editYamlFile } from '../../yaml/edit.js';
+import { editYamlFile, type YamlEdit } from '../../yaml/edit.js';
 import { readYaml } from '../../yaml/read.js';
 import { openTrial } from '../trial.js';
 import { Comparisons, type Sources } from './comparisons.js';
@@ -83,10 +83,11 @@ async function keptComparisons(sources: Sources, accepted: RunRow): Promise<{ ru
   return { run: earlier.id, comparisons: older };
 }
 
+export const repairEdits = (findings: readonly Finding[]): YamlEdit[] =>
+  findings.flatMap((finding) => (finding.state === 'mended' ? { set: finding.path, value: finding.to } : []));
+
 /** Puts each proposal into the project file. */
 export async function writeRepairs({ file }: Project, findings: readonly Finding[]): Promise<void> {
-  const edits = findings.flatMap((finding) =>
-    finding.state === 'mended' ? { set: finding.path, value: finding.to } : [],
-  );
+  const edits = repairEdits(findings);
   if (edits.length > 0) await editYamlFile(file, edits);
 }
