@@ -1,25 +1,30 @@
-// One run over 200 loopback hosts, with one worker and with two. It needs redis-server on PATH.
-import { fork, spawn } from 'node:child_process';
+// What a page on workers costs, unthrottled and while waiting. It needs Linux, and redis-server on PATH.
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Redis } from 'ioredis';
 
 const HOSTS = 200;
-const ITEMS = 10;
-const MAIN = new URL('../dist/cli/main.js', import.meta.url);
-/** Makes a process of the command answer with the CPU time that it has used. */
-const METER = `data:text/javascript,process.on('message',()=>process.send(process.cpuUsage()));process.channel.unref()`;
+/** Pages `from` to `to` count, so that start-up, the review and the last few hosts are left out. */
+const CASES = [
+  { hosts: HOSTS, items: 10, interval: '0s', workers: 1, from: 600, to: 1800 },
+  { hosts: 20, items: 16, interval: '1s', workers: 4, from: 100, to: 300 },
+  { hosts: 1, items: 26, interval: '1s', workers: 1, from: 5, to: 25 },
+  { hosts: 1, items: 26, interval: '1s', workers: 4, from: 5, to: 25 },
+];
+const MAIN = join(import.meta.dirname, '../dist/cli/main.js');
 const FILLING =
   '<p class="note">Solid oak, <em>oiled</em> by hand, and <a href="/care">easy to care for</a>.</p>'.repeat(100);
 
 let onPage = () => {};
+let items = 0;
 function shop({ url }, response) {
   if (url === '/robots.txt') return response.end('User-agent: *\nDisallow: /cart\n');
   onPage();
-  const links = Array.from({ length: ITEMS }, (_, n) => `<a class="item" href="/item/${n}">Chair</a>`);
+  const links = Array.from({ length: items }, (_, n) => `<a class="item" href="/item/${n}">Chair</a>`);
   response.setHeader('content-type', 'text/html; charset=utf-8');
   response.end(`<!doctype html><main>${url === '/' ? links.join('') : `<h1>Chair ${url}</h1>${FILLING}`}</main>`);
 }
@@ -30,7 +35,7 @@ async function listen() {
   return server.unref();
 }
 
-function writeProject(cwd, origins, store) {
+function writeProject(cwd, origins, interval, store) {
   const clear = { status: 'clear' };
   const project = {
     version: 1,
@@ -39,7 +44,8 @@ function writeProject(cwd, origins, store) {
     purpose: 'Measure workers.',
     agent: { token: 'BenchBot', contact: 'bench@example.org' },
     scope: { origins, paths: ['/*'], maxPages: 100_000 },
-    rate: { interval: '0s', concurrency: 1 },
+    rate: { interval },
+    pilot: { pages: 2 },
     review: { access: clear, terms: clear, dataRights: clear },
     // A busy benchmark machine is not a struggling site.
     pause: { latency: '30s' },
@@ -56,7 +62,7 @@ function writeProject(cwd, origins, store) {
 const children = [];
 function command(cwd, ...args) {
   const env = { ...process.env, no_proxy: '127.0.0.1' };
-  const child = fork(MAIN, args, { cwd, env, execArgv: ['--import', METER], stdio: ['ignore', 'pipe', 2, 'ipc'] });
+  const child = spawn(process.execPath, [MAIN, ...args], { cwd, env, stdio: ['ignore', 'pipe', 2] });
   children.push(child);
   return child;
 }
@@ -67,25 +73,24 @@ async function succeed(child) {
   if (code !== 0) throw new Error(`mayfetch exited with ${code}:\n${(await output).join('')}`);
 }
 
-async function cpuMs(child) {
-  child.send('');
-  const [{ user, system }] = await once(child, 'message');
-  return (user + system) / 1000;
+function cpuMs({ pid }) {
+  const [user, system] = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1].split(' ').slice(11);
+  return (Number(user) + Number(system)) * 10;
 }
+
+/** Commands that clients have sent. Redis's own count also has those that scripts run. */
+let sent = 0;
 
 async function counters(client, owner, workers) {
-  const at = performance.now();
-  const [info, ownerMs, ...each] = await Promise.all([client.info(), ...[owner, ...workers].map(cpuMs)]);
-  const stat = (name) => Number(new RegExp(`^${name}:(.*)`, 'm').exec(info)[1]);
-  const redisMs = (stat('used_cpu_user') + stat('used_cpu_sys')) * 1000;
-  return [at, stat('total_commands_processed'), each.reduce((a, b) => a + b), ownerMs, redisMs];
+  const [at, roundTrips] = [performance.now(), sent];
+  const [info, ownerMs, ...each] = await Promise.all([client.info('commandstats'), ...[owner, ...workers].map(cpuMs)]);
+  const commands = [...info.matchAll(/:calls=(\d+)/g)].reduce((sum, [, calls]) => sum + Number(calls), 0);
+  return [at, commands, roundTrips, each.reduce((a, b) => a + b), ownerMs];
 }
 
-/** Counts from the 600th page to the 1,800th of 2,200, so that start-up, review and the last few hosts are left out. */
-async function measure(cwd, store, client, count) {
-  const [from, to] = [3 * HOSTS, (ITEMS - 1) * HOSTS];
+async function measure(cwd, store, client, { from, to, workers: count }) {
   const workers = Array.from({ length: count }, () => command(cwd, 'worker', store));
-  await Promise.all(workers.map((worker) => once(worker.stdout, 'data')));
+  await Promise.all([succeed(command(cwd, 'pilot')), ...workers.map((worker) => once(worker.stdout, 'data'))]);
   const owner = command(cwd, 'run', '--workers');
   const readings = [];
   let pages = 0;
@@ -93,32 +98,46 @@ async function measure(cwd, store, client, count) {
   await succeed(owner);
   await Promise.all(workers.map((worker) => worker.kill() && once(worker, 'close')));
   const [before, after] = await Promise.all(readings);
-  const [ms, commands, ...cpu] = after.map((value, index) => (value - before[index]) / (to - from));
-  return [(1000 / ms).toFixed(0), commands.toFixed(0), ...cpu.map((value) => value.toFixed(2))];
+  const [ms, ...costs] = after.map((value, index) => (value - before[index]) / (to - from));
+  return [1000 / ms, ...costs].map((value) => value.toFixed(1));
 }
 
 const [spare, ...servers] = await Promise.all(Array.from({ length: HOSTS + 1 }, listen));
+const origins = servers.map((server) => `http://127.0.0.1:${server.address().port}`);
 const { port } = spare.address();
 await once(spare.close(), 'close');
-const cwd = mkdtempSync(join(tmpdir(), 'mayfetch-bench-'));
+const root = mkdtempSync(join(tmpdir(), 'mayfetch-bench-'));
 const store = `redis://127.0.0.1:${port}`;
 const client = new Redis(store, { protocol: 2 }).on('error', () => {});
+let monitor;
 try {
-  children.push(spawn('redis-server', ['--port', port, '--bind', '127.0.0.1', '--save', ''], { cwd, stdio: 'ignore' }));
+  const options = ['--port', port, '--bind', '127.0.0.1', '--save', ''];
+  children.push(spawn('redis-server', options, { cwd: root, stdio: 'ignore' }));
   await once(children[0], 'spawn');
   await client.ping();
-  writeProject(
-    cwd,
-    servers.map((server) => `http://127.0.0.1:${server.address().port}`),
-    store,
+  monitor = (await client.monitor()).on('monitor', (_, __, source) => source === 'lua' || sent++);
+  const printRow = (...cells) => console.log(cells.map((cell) => `${cell}`.padStart(15)).join(''));
+  console.log(`Node ${process.versions.node}. Commands, round trips and CPU time are for each page.`);
+  printRow(
+    'Hosts',
+    'Interval',
+    'Workers',
+    'Pages a second',
+    'Commands',
+    'Round trips',
+    'Workers CPU ms',
+    'Owner CPU ms',
   );
-  await succeed(command(cwd, 'pilot'));
-  const printRow = (...cells) => console.log(cells.map((cell) => cell.padStart(16)).join(''));
-  console.log(`Node ${process.versions.node}, ${HOSTS} hosts. Commands and CPU time are for each page.`);
-  printRow('Workers', 'Pages a second', 'Redis commands', 'Workers CPU ms', 'Owner CPU ms', 'Redis CPU ms');
-  for (const count of [1, 2]) printRow(`${count}`, ...(await measure(cwd, store, client, count)));
+  for (const each of CASES) {
+    const cwd = mkdtempSync(join(root, 'project-'));
+    ({ items } = each);
+    await client.flushall();
+    writeProject(cwd, origins.slice(0, each.hosts), each.interval, store);
+    printRow(each.hosts, each.interval, each.workers, ...(await measure(cwd, store, client, each)));
+  }
 } finally {
+  monitor?.disconnect();
   client.disconnect();
   for (const child of children) child.kill('SIGKILL');
-  rmSync(cwd, { recursive: true, force: true });
+  rmSync(root, { recursive: true, force: true });
 }

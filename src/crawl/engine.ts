@@ -24,7 +24,7 @@ import { MAX_TRIES, Triage, type TriageParts } from './triage/triage.js';
 
 export interface CrawlParts extends Omit<TriageParts, 'hosts' | 'checkRules'> {
   readonly frontier: Frontier;
-  readonly executor: Pick<Executor, 'capacity' | 'takeRequests'>;
+  readonly executor: Pick<Executor, 'capacity'>;
   readonly hooks: HookRunner | null;
   readonly ranges: OpenRanges;
   readonly use: CopyUse;
@@ -185,7 +185,7 @@ export class Crawl {
 
   /** False where the page is still in the queue. */
   async #process(page: QueuedPage, signal: AbortSignal): Promise<boolean> {
-    const { project, source, hooks, use, executor, mode } = this.#parts;
+    const { project, source, hooks, use, mode } = this.#parts;
     // The project may have been narrowed since the page was queued.
     const unwanted = Object.hasOwn(project.graph.pages, page.type)
       ? unwantedCause(project.scope, new URL(page.url))
@@ -195,7 +195,6 @@ export class Crawl {
     const visit = unwanted
       ? { outcome: unread('skipped', unwanted), copy: null }
       : await source.get(page, { use: page.isSuspect ? 'none' : use, signal, mayRedirect });
-    for (const request of executor.takeRequests?.() ?? []) this.noteRequest(request);
     // A rule that has only just appeared is a reason to pause, not to skip.
     if (visit.outcome.cause === 'disallowed' && (await this.#rulesObject(page, signal))) return false;
 

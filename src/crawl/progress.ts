@@ -12,7 +12,7 @@ export interface Progress {
   readonly pagesPerSecond: number;
   readonly remainingMs: number | null;
   /** Why nothing is being sent, where that is more than the ordinary gap. */
-  readonly waiting: { readonly reason: string; readonly until: Date | null } | null;
+  readonly waiting: { readonly reason: string; readonly until: Date | null; readonly cause?: 'no-worker' } | null;
 }
 
 const EVERY_MS = 250;

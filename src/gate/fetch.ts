@@ -11,9 +11,14 @@ import { Refusal } from './refusal.js';
 import { toResponse } from './response.js';
 import type { RobotsCache } from './robots-cache.js';
 import type { SiteRules, WholeResponse } from './types.js';
-import { sleep } from './waiting.js';
+import { sleep, untilAborted } from './waiting.js';
 
 const MAX_RESENDS = 2;
+/** A permit that has been held for longer may have been overtaken by another process's pause. */
+const FRESH_PERMIT_MS = 20;
+
+/** Awaited with each permit in hand: the last moment at which a request's signal can keep it from being sent. */
+export type BeforeSend = (host: string) => Promise<unknown>;
 
 interface Answer {
   readonly exchange: Exchange;
@@ -50,11 +55,13 @@ export class Fetcher {
   readonly #context: Context;
   readonly #robots: RobotsCache;
   readonly #permits: Permits;
+  readonly #beforeSend: BeforeSend | undefined;
 
-  constructor(context: Context, robots: RobotsCache, permits: Permits) {
+  constructor(context: Context, robots: RobotsCache, permits: Permits, beforeSend?: BeforeSend) {
     this.#context = context;
     this.#robots = robots;
     this.#permits = permits;
+    this.#beforeSend = beforeSend;
   }
 
   async fetch(first: PageRequest): Promise<Response> {
@@ -129,7 +136,7 @@ export class Fetcher {
 
   /** The rules are looked up again once the permit comes, since the wait may have outlasted them. */
   async #permitFor(request: PageRequest, isResend: boolean): Promise<Permit> {
-    const { url, guarded, signal } = request;
+    const { url, signal } = request;
     const { intervalMs, concurrency } = this.#context.settings;
     signal?.throwIfAborted();
     for (let site = await this.#robots.rulesFor(url, request); ; ) {
@@ -141,8 +148,7 @@ export class Fetcher {
         signal,
         isResend,
       );
-      // No second DNS lookup: a pause could begin while the permit waited on it.
-      const current = await this.#robots.rulesFor(url, { guarded, signal, isJudged: true }).catch((error) => {
+      const current = await this.#lastLook(request).catch((error) => {
         permit.release();
         throw error;
       });
@@ -150,6 +156,16 @@ export class Fetcher {
       permit.release();
       site = current;
     }
+  }
+
+  async #lastLook({ url, guarded, signal }: PageRequest): Promise<SiteRules> {
+    if (this.#beforeSend) {
+      const askedAt = performance.now();
+      await untilAborted(this.#beforeSend(hostOf(url)), signal);
+      if (performance.now() - askedAt > FRESH_PERMIT_MS) await this.#context.pauses.refresh(hostOf(url));
+    }
+    // No second DNS lookup: a pause could begin while the permit waited on it.
+    return this.#robots.rulesFor(url, { guarded, signal, isJudged: true });
   }
 }
 

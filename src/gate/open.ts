@@ -1,6 +1,6 @@
 import { openStore } from '../store/open.js';
 import { Context } from './context.js';
-import { Fetcher } from './fetch.js';
+import { type BeforeSend, Fetcher } from './fetch.js';
 import type { Identity } from './identity.js';
 import { bareUrl, fetchRequest, isGuarded, readRequest } from './page-request.js';
 import { Permits } from './permits.js';
@@ -10,11 +10,15 @@ import { settingsFrom } from './settings.js';
 import type { Gate, GateOptions } from './types.js';
 
 /** A gate for any identity. Only the commands that ask for robots.txt alone may use one without a contact. */
-export async function openGateAs(identity: Identity, options: Omit<GateOptions, 'agent' | 'contact'>): Promise<Gate> {
+export async function openGateAs(
+  identity: Identity,
+  options: Omit<GateOptions, 'agent' | 'contact'>,
+  beforeSend?: BeforeSend,
+): Promise<Gate> {
   const context = new Context(identity, settingsFrom(options), await openStore(options.store));
   const permits = new Permits(context);
   const cache = new RobotsCache(context, permits);
-  const fetcher = new Fetcher(context, cache, permits);
+  const fetcher = new Fetcher(context, cache, permits, beforeSend);
 
   const robots: Gate['robots'] = async (input, init = {}) => {
     const url = bareUrl(input);

@@ -3,8 +3,8 @@
 import { sitemapReader } from '../crawl/discovery.js';
 import { type Ending, finish, noteObjections, pauseFor, pausingAlarm } from '../crawl/ending.js';
 import { Crawl, type CrawlParts } from '../crawl/engine.js';
-import { localExecutor, onRequest } from '../crawl/executors/local.js';
-import type { Executor } from '../crawl/executors/types.js';
+import { localExecutor, watchGate } from '../crawl/executors/local.js';
+import type { Executor, TrafficListener } from '../crawl/executors/types.js';
 import { everyPage } from '../crawl/frontier.js';
 import { type Progress, reportProgress } from '../crawl/progress.js';
 import type { HookRunner } from '../crawl/read/hooks.js';
@@ -142,14 +142,15 @@ export async function crawlSites(
       return obstacle && alarmOverRules(obstacle, [site]);
     },
   });
-  const stops = [
-    onRequest(gate, (request) => crawl.noteRequest(request)),
-    gate.on('resend', ({ url, status, body }) => {
-      if (status === 429 && body?.length) crawl.triageOf(new URL(url).host).throttling = body;
-    }),
-  ];
+  const traffic: TrafficListener = {
+    onRequest: (request) => crawl.noteRequest(request),
+    onThrottled({ url, body }) {
+      crawl.triageOf(new URL(url).host).throttling = body;
+    },
+  };
+  const stops = [watchGate(gate, traffic), executor.watch?.(traffic)];
   return drive(session, crawl, { queue, mode, maxPages, expectedPages, gate, executor }).finally(() =>
-    stops.map((stop) => stop()),
+    stops.map((stop) => stop?.()),
   );
 }
 

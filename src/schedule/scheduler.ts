@@ -1,4 +1,4 @@
-import { NO_WORKER, redisLocation } from '../crawl/executors/workers/protocol.js';
+import { redisLocation } from '../crawl/executors/workers/protocol.js';
 import { type Claims, withClaims } from '../db/claims.js';
 import { MayfetchError, quote } from '../errors.js';
 import { sleep } from '../gate/waiting.js';
@@ -130,7 +130,7 @@ async function takeTurn(
   try {
     const result = await run(project, {
       ...options,
-      onProgress: ({ waiting }) => waiting?.reason === NO_WORKER && tell({ event: 'no-worker' }),
+      onProgress: ({ waiting }) => waiting?.cause === 'no-worker' && tell({ event: 'no-worker' }),
     });
     isStopped = result.outcome === 'interrupted';
     tell({ event: 'ended', ...result });

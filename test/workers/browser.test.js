@@ -13,7 +13,7 @@ describeWithRedis('a browser on a worker', () => {
       const changes = { driver: 'fulljs', pilot: { pages: 2 }, rate: { interval: '0s', concurrency: 6 } };
       const [project] = await Promise.all([fleet.project(shop, changes), fleet.worker()]);
       const mostOpen = slowDown(shop, 800, ({ id }) => id);
-      expect(await project.run().done).toMatchObject({ code: 0 });
+      expect(await project.runHere()).toMatchObject({ outcome: 'accepted' });
       expect(await project.names()).toEqual(chairs(6));
       expect(mostOpen()).toBeLessThanOrEqual(4);
     });
@@ -38,7 +38,7 @@ describeWithRedis('a browser on a worker', () => {
       expect(cdn.log).toEqual([]);
 
       await project.cli('review', '--accept');
-      expect(await project.run().done).toMatchObject({ code: 0 });
+      expect(await project.runHere()).toMatchObject({ outcome: 'accepted' });
       expect(await project.names()).toEqual(chairs(1));
       expect(cdn.paths()).toEqual(['/robots.txt', '/app.js']);
     });

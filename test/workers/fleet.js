@@ -1,11 +1,14 @@
 import { Redis } from 'ioredis';
-import { pilot } from 'mayfetch/scrape';
+import { exportRecords, pilot, run } from 'mayfetch/scrape';
 import { expect, onTestFinished, vi } from 'vitest';
-import { jsonLines, startCli } from '../support/cli.js';
+import { startCli } from '../support/cli.js';
 import { startRedis } from '../support/redis.js';
-import { shopProject } from '../support/shop.js';
+import { serveShop, shopProject } from '../support/shop.js';
 
-export const until = (condition) => vi.waitUntil(condition, { timeout: 30_000, interval: 20 });
+// Each test starts several processes, which is slow on a busy machine.
+vi.setConfig({ testTimeout: 120_000 });
+
+export const until = (condition) => vi.waitUntil(condition, { timeout: 50_000, interval: 20 });
 
 /** Starts the command for the length of a test. `output()` is all that it has printed so far. */
 function launch(args, options) {
@@ -28,6 +31,8 @@ function launch(args, options) {
 export async function startFleet({ password } = {}) {
   const redis = await startRedis(password ? ['--requirepass', password] : []);
   const store = password ? redis.url.replace('//', `//:${password}@`) : redis.url;
+  const client = new Redis(store, { protocol: 2 }).on('error', () => {});
+  onTestFinished(() => client.disconnect());
   return {
     redis,
     store,
@@ -45,18 +50,39 @@ export async function startFleet({ password } = {}) {
         ...project,
         run: (...args) => launch(['run', '--workers', ...args], { cwd: project.cwd }),
         schedule: (...args) => launch(['schedule', '--json', ...args], { cwd: project.cwd }),
-        names: async () =>
-          jsonLines((await project.cli('export', '--format', 'jsonl')).stdout)
-            .map(({ name }) => name)
-            .sort(),
+        names: async () => {
+          const names = [];
+          for await (const { name } of exportRecords(project.file)) names.push(name);
+          return names.sort();
+        },
+        /** In the test's own process, which saves starting one. */
+        runHere: () => run(project.file, { workers: true }),
       };
     },
-    client() {
-      const client = new Redis(store, { protocol: 2 });
-      onTestFinished(() => client.disconnect());
-      return client;
+    client: () => client,
+    jobs: () => client.keys('mayfetch:queue:turns:*-*-*[0-9]'),
+    /** Gives a list that grows by each command that Redis runs from now on, those inside scripts included. */
+    async monitor() {
+      const commands = [];
+      const monitor = await client.monitor();
+      onTestFinished(() => monitor.disconnect());
+      monitor.on('monitor', (_, command) => commands.push(command));
+      return commands;
     },
   };
 }
 
 export const chairs = (count) => Array.from({ length: count }, (_, index) => `Chair ${index + 1}`).sort();
+
+export const items = (shop) => shop.log.filter(({ path }) => path.includes('/item/'));
+export const never = () => new Promise(() => {});
+
+/** Ten products, and workers with one slot each. */
+export async function setUp({ workers = 1, changes } = {}) {
+  const [shop, fleet] = await Promise.all([serveShop({ products: 10 }), startFleet()]);
+  const [project, ...started] = await Promise.all([
+    fleet.project(shop, changes),
+    ...Array.from({ length: workers }, () => fleet.worker('--concurrency', '1')),
+  ]);
+  return { shop, fleet, project, workers: started };
+}

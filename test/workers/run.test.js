@@ -1,10 +1,8 @@
-import { expect, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { runCli } from '../support/cli.js';
 import { describeWithRedis } from '../support/redis.js';
 import { serveShop, shopProject, slowDown } from '../support/shop.js';
 import { chairs, startFleet, until } from './fleet.js';
-
-vi.setConfig({ testTimeout: 90_000 });
 
 test('without a Redis store, neither command starts, and the site hears nothing', async () => {
   const shop = await serveShop();
@@ -28,7 +26,7 @@ describeWithRedis('a run on workers', () => {
     ]);
     const startedAt = Date.now();
     const mostOpen = slowDown(shop, 30);
-    expect(await project.run().done).toMatchObject({ code: 0 });
+    expect(await project.runHere()).toMatchObject({ outcome: 'accepted' });
 
     expect(await project.names()).toEqual(chairs(30));
     expect(shop.pages()).toHaveLength(33);
@@ -43,20 +41,33 @@ describeWithRedis('a run on workers', () => {
     expect(await fleet.client().keys('*-*-*-*-*')).toEqual([]);
   });
 
+  test('a page costs Redis at most 25 commands, counting those inside scripts', async () => {
+    const [shop, fleet] = await Promise.all([serveShop({ products: 100 }), startFleet()]);
+    const [project] = await Promise.all([fleet.project(shop), fleet.worker()]);
+    const commands = await fleet.monitor();
+    const counts = [];
+    shop.turn = () => void counts.push(commands.length);
+    await project.runHere();
+    // The median of each ten pages, since a stall on a busy machine lets timers add commands.
+    const costs = counts.slice(10).map((count, index) => (count - counts[index]) / 10);
+    expect(costs.sort((a, b) => a - b)[costs.length >> 1]).toBeLessThanOrEqual(25);
+  });
+
   test('with no worker it says so and waits, having put no secret and no path in Redis', async () => {
     const [shop, fleet] = await Promise.all([serveShop({ products: 5 }), startFleet({ password: 'hunter2' })]);
     const project = await fleet.project(shop, { webhook: shop.url('/hook'), browser: { executable: '/opt/chromium' } });
+    const commands = await fleet.monitor();
     const run = project.run('--json');
     await until(() => run.output().includes('No worker is alive'));
     expect(shop.pages()).toEqual([]);
-    const client = fleet.client();
-    const description = await client.get((await client.keys('mayfetch:run:*'))[0]);
-    expect(JSON.parse(description)).toMatchObject({ format: 2, job: { agent: { token: 'ExampleBot' } } });
-    expect(description).not.toMatch(/hunter2|hook|chromium/);
 
     const worker = await fleet.worker();
     const { code, stdout } = await run.done;
     expect(code).toBe(0);
+    const stored = commands.filter(([name]) => !/^auth$/i.test(name)).join('\n');
+    expect(stored).toContain('"format":2');
+    expect(stored).toContain('"token":"ExampleBot"');
+    expect(stored).not.toMatch(/hunter2|hook|chromium/);
     // Only the worker's gate saw the requests.
     expect(JSON.parse(stdout).run.totals).toMatchObject({ records: 5, medianLatencyMs: expect.any(Number) });
     const wrong = await runCli(['worker', '--store', fleet.store.replace('hunter2', 'hunter3')]);
@@ -68,8 +79,8 @@ describeWithRedis('a run on workers', () => {
     const [shop, fleet] = await Promise.all([serveShop(), startFleet()]);
     const run = (await fleet.project(shop)).run();
     const client = fleet.client();
-    const key = await until(async () => (await client.keys('mayfetch:run:*'))[0]);
-    await client.set(key, '{"format":99}', 'KEEPTTL');
+    const key = await until(async () => (await fleet.jobs())[0]);
+    await client.hset(key, 'data', JSON.stringify({ ...JSON.parse(await client.hget(key, 'data')), format: 99 }));
     await fleet.worker();
     expect(await run.done).toMatchObject({ code: 2, stderr: expect.stringContaining('Install the same mayfetch') });
     expect(shop.pages()).toEqual([]);
@@ -85,7 +96,7 @@ describeWithRedis('a run on workers', () => {
     paused.turn = ({ id }) => id && { status: 429, headers: { 'retry-after': '120' } };
     first.run();
     await until(() => paused.pages().length > 1);
-    expect(await second.run().done).toMatchObject({ code: 0 });
+    expect(await second.runHere()).toMatchObject({ outcome: 'accepted' });
     expect(paused.pages().filter((path) => path.includes('item')).length).toBeLessThanOrEqual(2);
   });
 });

@@ -1,12 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { openGate } from 'mayfetch/gate';
-import { expect, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { jsonLines } from '../support/cli.js';
 import { describeWithRedis } from '../support/redis.js';
 import { serveShop } from '../support/shop.js';
 import { chairs, startFleet, until } from './fleet.js';
-
-vi.setConfig({ testTimeout: 90_000 });
 
 /** A daily schedule whose time is about to come. */
 function soon() {
@@ -37,13 +35,15 @@ describeWithRedis('a schedule on workers', () => {
   test.each(['at its time', 'during it'])('a run goes on once Redis is back from an outage %s', async (when) => {
     const [shop, fleet] = await Promise.all([serveShop({ products: 5 }), startFleet()]);
     const [project] = await Promise.all([
-      fleet.project(shop, { ...soon(), rate: { interval: '0s', concurrency: 1 } }),
+      fleet.project(shop, { schedule: { cron: '* * * * * *' }, rate: { interval: '0s', concurrency: 1 } }),
       fleet.worker(),
     ]);
-    project.edit(soon());
+    if (when === 'at its time') project.edit(soon());
     shop.turn = ({ id }) => id === 3 && new Promise(() => {});
     const scheduler = project.schedule('--workers');
     await (when === 'during it' ? until(() => shop.pages().includes('/catalog/item/3')) : told(scheduler, 'waiting'));
+    // Only resuming can end the run now: no later time comes.
+    if (when === 'during it') project.edit({ schedule: { cron: '0 0 29 2 *' } });
     await fleet.redis.stop();
     await told(scheduler, 'error');
 
@@ -62,7 +62,7 @@ describeWithRedis('a schedule on workers', () => {
     const changes = { schedule: { cron: '* * * * * *' }, rate: { interval: '0s', concurrency: 1 } };
     const [project] = await Promise.all([fleet.project(shop, changes), fleet.worker()]);
     shop.turn = () => ({ status: 429, headers: { 'retry-after': '120' } });
-    const client = fleet.client().on('error', () => {});
+    const client = fleet.client();
     const scheduler = project.schedule(...flags);
     await until(() => shop.pages().length === 1);
     await sleep(500);

@@ -1,5 +1,4 @@
 import type { Command } from 'commander';
-import { NO_WORKER } from '../../crawl/executors/workers/protocol.js';
 import type { StepOptions } from '../../job/steps.js';
 import { addProjectArgument, projectOf } from '../input/project-argument.js';
 import { clearProgress } from '../output/progress-bar.js';
@@ -16,7 +15,7 @@ interface RunFlags {
 function tellingOfNoWorker(draw: StepOptions['onProgress']): StepOptions['onProgress'] {
   let wasAlone = false;
   return (progress) => {
-    const isAlone = progress.waiting?.reason === NO_WORKER;
+    const isAlone = progress.waiting?.cause === 'no-worker';
     if (isAlone && !wasAlone) {
       clearProgress();
       void printError('No worker is alive, so the run is waiting. Start "mayfetch worker" with the same store.');

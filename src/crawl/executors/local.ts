@@ -3,9 +3,8 @@ import { httpLoader } from '../../load/http.js';
 import { digestOf, headOf } from '../../load/pack.js';
 import { outcomeOfError } from '../../model/failure.js';
 import type { PageJob } from '../../model/page.js';
-import type { LoggedRequest } from '../../model/run.js';
 import type { PageReader } from '../read/reader.js';
-import type { Executor } from './types.js';
+import type { Executor, TrafficListener } from './types.js';
 
 const PAGES_AT_ONCE = { fast: 64, fulljs: 4 };
 
@@ -33,9 +32,13 @@ export async function localExecutor(job: PageJob, gate: Gate, reader: PageReader
   };
 }
 
-/** Tells of each request that a gate sends. Returns a function that stops. */
-export function onRequest(gate: Gate, listener: (request: LoggedRequest) => void): () => void {
-  return gate.on('request', ({ url, kind, status, startedAt, latencyMs, intervalMs }) =>
-    listener({ at: startedAt.getTime(), url, host: new URL(url).host, kind, status, latencyMs, intervalMs }),
-  );
+/** Tells of what a gate sends. Returns a function that stops. */
+export function watchGate(gate: Gate, { onRequest, onThrottled }: TrafficListener): () => void {
+  const stops = [
+    gate.on('request', ({ url, kind, status, startedAt, latencyMs, intervalMs }) =>
+      onRequest({ at: startedAt.getTime(), url, host: new URL(url).host, kind, status, latencyMs, intervalMs }),
+    ),
+    gate.on('resend', ({ url, status, body }) => status === 429 && body?.length && onThrottled({ url, body })),
+  ];
+  return () => stops.map((stop) => stop());
 }

@@ -1,130 +1,126 @@
 import { MayfetchError } from '../../../errors.js';
 import type { Gate } from '../../../gate/types.js';
-import { onAbort, sleep } from '../../../gate/waiting.js';
+import { onAbort } from '../../../gate/waiting.js';
+import { kindOf } from '../../../model/causes.js';
 import type { PageRequest } from '../../../model/page.js';
-import type { LoggedRequest } from '../../../model/run.js';
 import { openProjectGate } from '../../../project/project-gate.js';
 import { isRead, siteOf } from '../../../review/sites.js';
 import { PageReader } from '../../read/reader.js';
-import { localExecutor, onRequest } from '../local.js';
+import { localExecutor, watchGate } from '../local.js';
 import type { Executor } from '../types.js';
-import type { Capacity } from './capacity.js';
-import type { Links } from './links.js';
-import { type Answer, type Description, FORMAT, portable, runKey } from './protocol.js';
+import { OWNER_GONE, type OwnerLine } from './owner-line.js';
+import { type Answer, FORMAT, portable } from './protocol.js';
+import type { WaitingPages } from './waiting-pages.js';
 
-/** A killed owner cannot say that it has gone. */
-const OWNER_CHECK_MS = 100;
-const CANCELLED = new Error('The owner cancelled it.');
+/** Then it is another run's turn. */
+const PAGES_IN_A_TURN = 50;
 
-/** One run, as a worker sees it: a gate and a page reader that last for as long as its owner does. */
+export interface Workplace {
+  readonly store: string;
+  readonly waiting: WaitingPages;
+  /** Hears that a page was read. False where the worker should take no other in its place. */
+  afterPage(): boolean;
+}
+
+/** One run, as a worker sees it: a gate and a page reader that last for as long as the line to its owner does. */
 export class Assignment {
-  /** Sent, and not yet told to the owner. */
-  readonly requests: LoggedRequest[] = [];
+  readonly line: OwnerLine;
   /** Settles once it has ended and let go of everything. */
   readonly closed: Promise<void>;
-  /** True once the run is known to be over. Its pages are then dropped, where otherwise they are handed back. */
-  isOver = false;
-  readonly #stop = new AbortController();
-  readonly #pages = new Map<number, AbortController>();
+  readonly #place: Workplace;
   readonly #closers: (() => Promise<void>)[] = [];
-  readonly #tools: Promise<{ readonly gate: Gate; readonly executor: Executor }>;
+  readonly #tools: Promise<{ readonly gate: Gate; readonly visit: Executor['visit'] }>;
 
-  constructor(run: string, links: Links, store: string, capacity: Capacity) {
-    this.#tools = this.#open(runKey(run), links, store, capacity);
-    this.closed = this.#tools
-      .then(() => this.#watchOwner(runKey(run), links))
-      .catch(() => {})
-      .then(async () => {
-        this.#stop.abort();
-        for (const close of this.#closers.reverse()) await close().catch(() => {});
-      });
+  constructor(format: number, line: OwnerLine, place: Workplace) {
+    this.line = line;
+    this.#place = place;
+    this.#tools = this.#open(format);
+    const ended = new Promise((resolve) => onAbort([line.ended], resolve));
+    this.closed = Promise.allSettled([this.#tools, ended]).then(async () => {
+      for (const close of this.#closers.reverse()) await close().catch(() => {});
+    });
   }
 
-  /** Cuts off its pages, whether they wait for a permit or are under way. */
-  stop({ isOver }: { readonly isOver: boolean }): void {
-    this.isOver ||= isOver;
-    this.#stop.abort();
-  }
-
-  /** Null where the page was cut off, or Redis failed. */
-  async read(id: number, request: PageRequest): Promise<Answer | null> {
-    const page = this.#pageOf(id);
-    const { signal } = page;
-    const stopListening = onAbort([this.#stop.signal], () => page.abort());
+  /** Reads pages until the turn ends. It rejects to hand the turn back. */
+  async take(turn: string, hasStalled: boolean): Promise<void> {
+    const { line } = this;
+    const cutOff = new AbortController();
+    const cancel = (): void => cutOff.abort();
+    // Before any page is asked for, so that no cancellation can come too early.
+    line.cancels.on(turn, cancel);
+    const stopListening = onAbort([line.ended], cancel);
     try {
-      const { gate, executor } = await this.#tools;
-      signal.throwIfAborted();
-      const result = await executor.visit(request, signal);
-      if ('unchanged' in result) return { result };
-      const { outcome, copy } = result;
-      const site = outcome.cause === 'disallowed' && (await siteOf(gate, new URL(request.url).origin, { signal }));
-      return {
-        result: { outcome, copy: copy && { ...copy, packed: Buffer.from(copy.packed).toString('base64') } },
-        robots: site && isRead(site) ? site.version.sha256 : undefined,
-      };
+      await this.#tools;
+      let request = await line.call('begin', turn, hasStalled);
+      for (let pages = 1; request; pages++) {
+        const answer = await this.#read(turn, request, cutOff.signal);
+        const isObjection = 'outcome' in answer && kindOf(answer.outcome.cause) === 'objection';
+        const isLast = !this.#place.afterPage() || pages === PAGES_IN_A_TURN;
+        line.leave(turn, answer);
+        request = await line.call('next', turn, { isObjection, isLast });
+      }
     } catch (error) {
-      const code = error instanceof MayfetchError ? error.code : 'WORKER_FAILED';
-      if (signal.aborted || code === 'STORE_UNAVAILABLE') return null;
-      return { error: { code, message: `A worker cannot read this run's pages. ${(error as Error).message}` } };
+      if (!cutOff.signal.aborted) await this.#giveUp(error);
+      if (line.ended.aborted && line.ended.reason !== OWNER_GONE) throw line.ended.reason;
     } finally {
       stopListening();
-      if (!signal.aborted) this.#pages.delete(id);
+      line.cancels.off(turn, cancel);
     }
   }
 
-  /** The owner no longer wants this page. */
-  cancel(id: number): void {
-    this.#pageOf(id).abort(CANCELLED);
+  /** Redis may come back, and another worker may still reach it. Anything else ends the run. */
+  async #giveUp(error: unknown): Promise<void> {
+    const code = error instanceof MayfetchError ? error.code : 'WORKER_FAILED';
+    if (code === 'STORE_UNAVAILABLE') return this.line.end(error);
+    const message = `A worker cannot read this run's pages. ${(error as Error).message}`;
+    await this.line.call('fail', code, message).catch(() => {});
   }
 
-  isCancelled(id: number): boolean {
-    return this.#pages.get(id)?.signal.reason === CANCELLED;
+  async #read(turn: string, request: PageRequest, signal: AbortSignal): Promise<Answer> {
+    const { gate, visit } = await this.#tools;
+    const result = await this.#place.waiting.during(request.url, () =>
+      visit(request, signal, (url) => this.line.call('mayRedirect', turn, url)),
+    );
+    if ('unchanged' in result) return result;
+    const { outcome, copy } = result;
+    const site = outcome.cause === 'disallowed' && (await siteOf(gate, new URL(request.url).origin, { signal }));
+    return {
+      outcome,
+      copy: copy && { ...copy, packed: Buffer.from(copy.packed).toString('base64') },
+      robots: site && isRead(site) ? site.version.sha256 : undefined,
+    };
   }
 
-  #pageOf(id: number): AbortController {
-    const page = this.#pages.get(id) ?? new AbortController();
-    this.#pages.set(id, page);
-    return page;
-  }
-
-  async #open(key: string, { redis, isAlive }: Links, store: string, capacity: Capacity) {
-    const text = (await isAlive(key)) ? await redis.send(() => redis.client.get(key)) : null;
-    if (text === null) this.stop({ isOver: true });
-    this.#stop.signal.throwIfAborted();
-    const { format, job, rate }: Description = JSON.parse(text as string);
+  async #open(format: number) {
+    const { line } = this;
     if (format !== FORMAT) {
       const message = `The run has format ${format}, and the worker reads format ${FORMAT}. Install the same mayfetch on both.`;
       throw new MayfetchError('WORKER_FORMAT', message);
     }
-    const gate = await openProjectGate({ agent: job.agent, rate, store });
+    const { job, rate } = await line.call('describe');
+    const { store, waiting } = this.#place;
+    const gate = await openProjectGate({ agent: job.agent, rate, store }, (host) => line.call('beforeSend', host));
     this.#closers.push(gate.close);
-    onRequest(gate, (request) => this.requests.push(request));
-    capacity.watch(gate);
+    waiting.watch(gate);
+    watchGate(gate, {
+      onRequest: (request) => line.tell(request),
+      onThrottled: ({ url, body }) => line.tell({ url, body: Buffer.from(body).toString('base64') }),
+    });
     const reader = new PageReader(job);
     const executor = await localExecutor(portable(job), gate, reader);
     this.#closers.push(() => executor.close().finally(() => reader.close()));
-    return { gate, executor: job.driver === 'fulljs' ? withinCapacity(executor) : executor };
-  }
-
-  async #watchOwner(key: string, { isAlive }: Links): Promise<void> {
-    while (await isAlive(key)) await sleep(OWNER_CHECK_MS, [this.#stop.signal]);
-    this.isOver = true;
+    return { gate, visit: job.driver === 'fulljs' ? withinCapacity(executor) : executor.visit };
   }
 }
 
 /** A browser's page holds a tab even while it waits, so those past the executor's capacity wait their turn outside. */
-function withinCapacity(executor: Executor): Executor {
+function withinCapacity({ capacity, visit }: Executor): Executor['visit'] {
   const open = new Set<Promise<unknown>>();
-  return {
-    ...executor,
-    async visit(request, signal) {
-      while (open.size >= executor.capacity) await Promise.race(open).catch(() => {});
-      signal.throwIfAborted();
-      const reading: ReturnType<Executor['visit']> = executor
-        .visit(request, signal)
-        .finally(() => open.delete(reading));
-      open.add(reading);
-      return reading;
-    },
+  return async (request, signal, mayRedirect) => {
+    while (open.size >= capacity) await Promise.race(open).catch(() => {});
+    signal.throwIfAborted();
+    const visiting: ReturnType<typeof visit> = visit(request, signal, mayRedirect).finally(() => open.delete(visiting));
+    open.add(visiting);
+    return visiting;
   };
 }

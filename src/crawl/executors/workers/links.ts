@@ -1,41 +1,29 @@
-import type { ChainableCommander } from 'ioredis';
+import type { Redis } from 'ioredis';
 import { connectRedis, type RedisConnection } from '../../../store/redis-connection.js';
 
-/** One connection for commands, and one that listens on a channel. A process that dies stops listening at once. */
+/** One connection for commands, and one that listens. */
 export interface Links {
   readonly redis: RedisConnection;
-  readonly listener: RedisConnection;
-  /** Sends several commands in one round trip, and gives their answers. */
-  batch(commands: (pipeline: ChainableCommander) => ChainableCommander): Promise<unknown[]>;
-  /** Whether a key exists, and someone listens on the channel of the same name. */
-  isAlive(key: string): Promise<boolean>;
+  readonly listener: Redis;
+  subscribe(channel: string): Promise<unknown>;
   close(): void;
 }
 
 export async function openLinks(location: string): Promise<Links> {
   const redis = await connectRedis(location);
-  const listener = await connectRedis(location).catch((error) => {
+  const listening = await connectRedis(location).catch((error) => {
     redis.close();
     throw error;
   });
-  const batch: Links['batch'] = (commands) =>
-    redis.send(async () =>
-      ((await commands(redis.client.pipeline()).exec()) ?? []).map(([error, answer]) => {
-        if (error) throw error;
-        return answer;
-      }),
-    );
+  const listener = listening.client.setMaxListeners(0);
   return {
     redis,
     listener,
-    batch,
-    async isAlive(key) {
-      const [exists, listeners] = await batch((pipeline) => pipeline.exists(key).pubsub('NUMSUB', key));
-      return exists === 1 && (listeners as [string, number])[1] > 0;
-    },
+    // Its own `send` would ask for the eviction policy, which a connection that listens may not do.
+    subscribe: (channel) => redis.send(() => listener.subscribe(channel)),
     close() {
       redis.close();
-      listener.close();
+      listening.close();
     },
   };
 }

@@ -1,190 +1,215 @@
 import { randomUUID } from 'node:crypto';
 import { Queue } from 'bullmq';
 import { MayfetchError } from '../../../errors.js';
+import { hostOf } from '../../../gate/host-budget.js';
 import { TRUSTED_MS } from '../../../gate/robots-cache.js';
 import type { Gate } from '../../../gate/types.js';
 import { sleep, untilAborted } from '../../../gate/waiting.js';
-import type { PageJob, PageRequest, Unchanged, Visit } from '../../../model/page.js';
-import type { LoggedRequest } from '../../../model/run.js';
+import type { MayRedirect, PageJob, PageRequest, Unchanged, Visit } from '../../../model/page.js';
 import type { Project } from '../../../project/types.js';
 import { isRead, siteOf } from '../../../review/sites.js';
 import { unavailable } from '../../../store/failures.js';
-import type { Executor } from '../types.js';
+import { assertNoEviction } from '../../../store/redis-connection.js';
+import type { Executor, TrafficListener } from '../types.js';
 import { type Links, openLinks } from './links.js';
 import {
-  type Description,
+  type Answer,
+  answerKey,
+  type Calls,
   FORMAT,
-  HEARTBEAT_MS,
-  LEASE_MS,
-  NO_WORKER,
-  type Order,
   portable,
   QUEUE,
-  type Reply,
   redisLocation,
-  repliesKey,
-  runKey,
-  workersKey,
+  runChannel,
+  type ToOwner,
+  type ToWorker,
+  type TurnData,
+  workersChannel,
 } from './protocol.js';
+import { type Page, Turns } from './turns.js';
 
 const PAGES_AT_ONCE = 4096;
-const REPLIES_AT_ONCE = 64;
+/** After so long with no call, the owner looks for its workers and its turns. */
+const QUIET_MS = 1500;
+/** Time for the run to act on an objection. Nothing more is sent to that host meanwhile. */
+const TRIAGE_MS = 1000;
+const RETRY_MS = 500;
+
+type Handlers = {
+  [Name in keyof Calls]: (
+    caller: { readonly worker: string; readonly reply: (value: ReturnType<Calls[Name]>) => void },
+    ...args: Parameters<Calls[Name]>
+  ) => unknown;
+};
 
 /** Hands each page to whichever worker is free. */
 export async function workerExecutor(job: PageJob, { rate, store }: Project, gate: Gate): Promise<Executor> {
-  const reader = new WorkerExecutor(await openLinks(redisLocation(store)), gate);
-  try {
-    await reader.announce({ format: FORMAT, job: portable(job), rate: { ...rate, basis: null } });
-    return reader;
-  } catch (error) {
-    await reader.close();
-    throw error;
-  }
+  const description = { job: portable(job), rate: { ...rate, basis: null } };
+  const owner = new Owner(await openLinks(redisLocation(store)), gate, description);
+  await owner.listen().catch((error) => owner.close().then(() => Promise.reject(error)));
+  return owner;
 }
 
-class WorkerExecutor implements Executor {
+class Owner implements Executor {
   readonly capacity = PAGES_AT_ONCE;
   waiting: Executor['waiting'] = null;
   /** New for each attempt, so that nothing left over from a killed owner can be taken for this one's. */
   readonly #run = randomUUID();
   readonly #links: Links;
   readonly #gate: Gate;
-  readonly #workers: string;
-  readonly #queue: Queue<Order>;
-  readonly #pending = new Map<number, (reply: Reply) => void>();
-  readonly #requests: LoggedRequest[] = [];
+  readonly #description: ReturnType<Calls['describe']>;
+  readonly #queue: Queue<TurnData>;
+  readonly #turns = new Turns({ add: () => this.#add(), cancel: (cancel, worker) => this.#tell(worker, { cancel }) });
+  readonly #adding = new Set<Promise<unknown>>();
+  readonly #objections = new Map<string, Promise<unknown>>();
+  readonly #watchers = new Set<TrafficListener>();
   readonly #broken = new AbortController();
-  #lastId = 0;
-  #heartbeat: NodeJS.Timeout | undefined;
-  #withdrawn: Promise<unknown> | undefined;
-  #isCollecting = false;
-  #hasNews = false;
+  readonly #quiet = setInterval(() => this.#check().catch(this.#break), QUIET_MS);
+  #added = 0;
 
-  constructor(links: Links, gate: Gate) {
+  constructor(links: Links, gate: Gate, description: ReturnType<Calls['describe']>) {
     this.#links = links;
     this.#gate = gate;
-    this.#workers = workersKey(links.redis.client.options.db);
-    this.#queue = new Queue<Order>(QUEUE.name, {
+    this.#description = description;
+    this.#queue = new Queue<TurnData>(QUEUE.name, {
       connection: links.redis.client,
       prefix: QUEUE.prefix,
       skipVersionCheck: true,
       streams: { events: { maxLen: 100 } },
-      defaultJobOptions: { removeOnComplete: true, removeOnFail: true },
+      // A worker hands a turn back by failing it.
+      defaultJobOptions: { removeOnComplete: true, attempts: Number.MAX_SAFE_INTEGER, backoff: RETRY_MS },
     });
     // The command that met the error reports it.
     this.#queue.on('error', () => {});
   }
 
-  async announce(description: Description): Promise<void> {
-    const { redis, listener } = this.#links;
-    const key = runKey(this.#run);
-    listener.client.on('message', () => void this.#collect());
+  async listen(): Promise<void> {
+    const { listener, subscribe } = this.#links;
+    listener.on('message', (_, text: string) => this.#hear(text).catch(this.#break));
     // Workers take a silent channel for a dead owner and drop its pages, so there is no going on after this.
-    listener.client.once('close', () => this.#lose());
-    await listener.send(() => listener.client.subscribe(key));
-    await redis.send(() => redis.client.set(key, JSON.stringify(description), 'PX', LEASE_MS));
-    this.#heartbeat = setInterval(() => this.#beat().catch((error) => this.#broken.abort(error)), HEARTBEAT_MS);
+    listener.once('close', () => this.#break(this.#lostTouch()));
+    await subscribe(runChannel(this.#run));
   }
 
-  async visit(request: PageRequest, signal: AbortSignal): Promise<Visit | Unchanged> {
+  async visit(request: PageRequest, signal: AbortSignal, mayRedirect?: MayRedirect): Promise<Visit | Unchanged> {
     signal.throwIfAborted();
     this.#broken.signal.throwIfAborted();
-    const id = ++this.#lastId;
-    const replied = new Promise<Reply>((resolve) => this.#pending.set(id, resolve));
-    const queued = this.#links.redis.send(() =>
-      this.#queue.add('page', { run: this.#run, id, request }, { jobId: this.#jobId(id) }),
-    );
-    const reply = await untilAborted(
-      queued.then(() => replied),
-      signal,
-      this.#broken.signal,
-    ).catch((error) => {
-      void (signal.aborted ? this.#cancel(id) : this.#withdraw());
+    let page: Page;
+    const answered = new Promise<Answer>((settle) => {
+      page = { request, mayRedirect, settle, lostWorkers: 0 };
+      this.#turns.offer(page);
+    });
+    const answer = await untilAborted(answered, signal, this.#broken.signal).catch((error) => {
+      this.#turns.withdraw(page);
       throw error;
     });
-    if ('error' in reply) throw new MayfetchError(reply.error.code, reply.error.message);
-    if (reply.robots) await this.#catchUp(request.url, reply.robots, signal);
-    if ('unchanged' in reply.result) return reply.result;
-    const { outcome, copy } = reply.result;
+    if ('unchanged' in answer) return answer;
+    const { outcome, copy, robots } = answer;
+    // A rule that the owner has yet to see would make the run skip the page, where it should pause.
+    const site = robots && (await siteOf(this.#gate, new URL(request.url).origin, { signal }));
+    if (site && isRead(site) && site.version.sha256 !== robots) await sleep(TRUSTED_MS + 50, [signal]);
     return { outcome, copy: copy && { ...copy, packed: Buffer.from(copy.packed, 'base64') } };
   }
 
-  takeRequests(): LoggedRequest[] {
-    return this.#requests.splice(0);
+  watch(listener: TrafficListener): () => void {
+    this.#watchers.add(listener);
+    return () => this.#watchers.delete(listener);
   }
 
   async close(): Promise<void> {
     const { redis } = this.#links;
-    await this.#withdraw();
-    // A job that cannot be removed now is dropped by the first worker to meet it.
-    await Promise.allSettled(
-      [...this.#pending.keys()].map((id) => redis.send(() => this.#queue.remove(this.#jobId(id)))),
-    );
+    clearInterval(this.#quiet);
+    const queued = this.#turns.close();
+    await Promise.all(this.#adding);
+    // A turn that cannot be removed now is dropped by the first worker to meet it.
+    await Promise.allSettled(queued.map((turn) => redis.send(() => this.#queue.remove(turn))));
     await this.#queue.close().catch(() => {});
     this.#links.close();
   }
 
-  async #cancel(id: number): Promise<void> {
-    const { redis } = this.#links;
-    await Promise.allSettled([
-      redis.send(() => this.#queue.remove(this.#jobId(id))),
-      redis.send(() => redis.client.publish(this.#workers, `${this.#run} ${id}`)),
-    ]);
-  }
-
-  #jobId(id: number): string {
-    return `${this.#run}-${id}`;
-  }
-
-  /** A rule that the owner has yet to see would make the run skip the page, where it should pause. */
-  async #catchUp(url: string, sha256: string, signal: AbortSignal): Promise<void> {
-    const site = await siteOf(this.#gate, new URL(url).origin, { signal });
-    if (isRead(site) && site.version.sha256 !== sha256) await sleep(TRUSTED_MS + 50, [signal]);
-  }
-
-  async #beat(): Promise<void> {
-    const { redis, isAlive } = this.#links;
-    if ((await redis.send(() => redis.client.pexpire(runKey(this.#run), LEASE_MS))) === 0) return this.#lose();
-    this.waiting = (await isAlive(this.#workers)) ? null : { reason: NO_WORKER, until: null };
-    await this.#collect();
-  }
-
-  /** Replies wait in a list, and the channel only nudges: Redis cuts off a subscriber that falls behind. */
-  async #collect(): Promise<void> {
-    const { redis } = this.#links;
-    this.#hasNews = true;
-    if (this.#isCollecting) return;
-    this.#isCollecting = true;
-    try {
-      while (this.#hasNews) {
-        this.#hasNews = false;
-        const texts = (await redis.send(() => redis.client.lpop(repliesKey(this.#run), REPLIES_AT_ONCE))) ?? [];
-        this.#hasNews ||= texts.length === REPLIES_AT_ONCE;
-        for (const text of texts) {
-          const reply: Reply = JSON.parse(text);
-          this.#requests.push(...reply.requests);
-          // A page that was redone can be answered twice. Only the first answer finds anyone waiting.
-          this.#pending.get(reply.id)?.(reply);
-          this.#pending.delete(reply.id);
-        }
+  readonly #handlers: Handlers = {
+    describe: ({ reply }) => reply(this.#description),
+    begin: ({ worker, reply }, turn, hasStalled) => this.#turns.begin(turn, worker, hasStalled, reply),
+    next: ({ reply }, turn, { isObjection, isLast }) => {
+      const page = this.#turns.pageOf(turn);
+      const answer = this.#collect(turn);
+      answer.catch(this.#break);
+      page?.settle(answer);
+      if (page && isObjection) {
+        const triaged = answer.then(() => sleep(TRIAGE_MS, [this.#broken.signal])).catch(() => {});
+        this.#objections.set(hostOf(new URL(page.request.url)), triaged);
       }
-    } catch (error) {
-      this.#broken.abort(error);
-    } finally {
-      this.#isCollecting = false;
+      this.#turns.next(turn, isLast, reply);
+    },
+    beforeSend: async ({ reply }, host) => {
+      // Whatever arrived with it comes first.
+      await new Promise(setImmediate);
+      await this.#objections.get(host);
+      reply(null);
+    },
+    mayRedirect: async ({ reply }, turn, url) => reply((await this.#turns.pageOf(turn)?.mayRedirect?.(url)) ?? true),
+    fail: (_, code, message) => this.#break(new MayfetchError(code, message)),
+  };
+
+  async #hear(text: string): Promise<void> {
+    const { from: worker, news, call }: ToOwner = JSON.parse(text);
+    for (const item of news) {
+      for (const { onRequest, onThrottled } of this.#watchers) {
+        if ('body' in item) onThrottled({ url: item.url, body: Buffer.from(item.body, 'base64') });
+        else onRequest(item);
+      }
     }
+    if (!call) return;
+    this.#quiet.refresh();
+    this.waiting = null;
+    const reply = (value: unknown): void => this.#tell(worker, { id: call.id, reply: value });
+    await Reflect.apply(this.#handlers[call.name], null, [{ worker, reply }, ...call.args]);
   }
 
-  #lose(): void {
-    this.#broken.abort(unavailable(this.#links.redis.name, 'lost touch with this run. Run it again to resume.'));
+  /** Once one message may have been lost, no later one is sent: it could pass for leave to send a cancelled page. */
+  #tell(worker: string, message: ToWorker): void {
+    const { client, send } = this.#links.redis;
+    if (this.#broken.signal.aborted && 'reply' in message) return;
+    send(() => client.publish(worker, JSON.stringify(message))).catch(this.#break);
   }
 
-  /** Tells every worker to drop the run's pages. If Redis cannot be told, they find the owner gone for themselves. */
-  #withdraw(): Promise<unknown> {
-    clearInterval(this.#heartbeat);
-    this.#withdrawn ??= this.#links
-      .batch((pipeline) => pipeline.del(runKey(this.#run), repliesKey(this.#run)).publish(this.#workers, this.#run))
-      .catch(() => {});
-    return this.#withdrawn;
+  #add(): string {
+    const jobId = `${this.#run}-${++this.#added}`;
+    const adding = this.#links.redis
+      .send(() => this.#queue.add('turn', { format: FORMAT, run: this.#run }, { jobId }))
+      .catch(this.#break)
+      .finally(() => this.#adding.delete(adding));
+    this.#adding.add(adding);
+    return jobId;
   }
+
+  async #collect(turn: string): Promise<Answer> {
+    const { client, send } = this.#links.redis;
+    const text = await send(() => client.getdel(answerKey(turn)));
+    return text === null ? this.#lose() : JSON.parse(text);
+  }
+
+  async #check(): Promise<void> {
+    const { client, send } = this.#links.redis;
+    const [, workers] = await send(() => client.pubsub('NUMSUB', workersChannel(client.options.db)));
+    this.waiting = workers ? null : { reason: 'no worker is alive', cause: 'no-worker', until: null };
+    const turns = this.#turns.ids;
+    if (turns.length === 0 || this.#adding.size > 0) return;
+    const count = (names: string[]) => send(() => client.exists(names.map((name) => this.#queue.toKey(name))));
+    const [jobs, lists] = await Promise.all([count(turns), count(['wait', 'active', 'delayed'])]);
+    if (jobs < turns.length || lists === 0) await this.#lose();
+  }
+
+  /** Redis has dropped something of the run's, and so may have dropped a pause too. */
+  async #lose(): Promise<never> {
+    const { client, name, send } = this.#links.redis;
+    await send(() => assertNoEviction(client, name));
+    throw this.#lostTouch();
+  }
+
+  #lostTouch(): MayfetchError {
+    return unavailable(this.#links.redis.name, 'lost touch with this run. Run it again to resume.');
+  }
+
+  readonly #break = (error: unknown): void => this.#broken.abort(error);
 }

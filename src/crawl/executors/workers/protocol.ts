@@ -1,3 +1,5 @@
+// A job in the queue is a turn: whoever takes it reads pages that the run's owner hands over, one after another. A job
+// costs Redis some 40 commands, so pages share one. No page waits in Redis, and so none can outlive its owner.
 import { MayfetchError } from '../../../errors.js';
 import type { PackedCopy, PageJob, PageOutcome, PageRequest, Unchanged } from '../../../model/page.js';
 import type { LoggedRequest } from '../../../model/run.js';
@@ -6,50 +8,54 @@ import { isRedis, storeLocation } from '../../../store/open.js';
 
 /** Of all that passes between an owner and its workers. */
 export const FORMAT = 2;
-export const QUEUE = { name: 'pages', prefix: 'mayfetch:queue' } as const;
+export const QUEUE = { name: 'turns', prefix: 'mayfetch:queue' } as const;
 
-/** Owners and workers renew a key this often, and it lasts this long: that is how a vanished machine is noticed. */
-export const HEARTBEAT_MS = 1000;
-export const LEASE_MS = 5000;
+/** Its owner listens here. A process that dies stops listening at once. */
+export const runChannel = (run: string): string => `mayfetch:run:${run}`;
+/** Workers listen here to be counted. Redis shares channels between databases. */
+export const workersChannel = (database = 0): string => `mayfetch:queue:workers:${database}`;
+/** An answer goes by a key, since Redis cuts off a listener that falls megabytes behind. */
+export const answerKey = (turn: string): string => `mayfetch:answer:${turn}`;
 
-export const NO_WORKER = 'no worker is alive';
-
-/** The key of a run's description, and the channel on which its owner listens. */
-export const runKey = (run: string): string => `mayfetch:run:${run}`;
-export const repliesKey = (run: string): string => `${runKey(run)}:replies`;
-/** The workers' heartbeat, and the channel that tells them of a run's end. Redis shares channels between databases. */
-export const workersKey = (database = 0): string => `mayfetch:workers:${database}`;
-
-/** Stored once for each run. */
-export interface Description {
+export interface TurnData {
   readonly format: number;
-  readonly job: PageJob;
-  readonly rate: Project['rate'];
+  readonly run: string;
 }
 
-/** A job in the queue. */
-export interface Order {
-  readonly run: string;
-  readonly id: number;
-  readonly request: PageRequest;
+/** What a worker may ask of an owner, and what it is told. */
+export interface Calls {
+  describe(): { readonly job: PageJob; readonly rate: Project['rate'] };
+  /** Gives the turn's first page. Null ends the turn. */
+  begin(turn: string, hasStalled: boolean): PageRequest | null;
+  /** The page's answer is in its key. Gives the next page, likewise. */
+  next(turn: string, flags: { readonly isObjection: boolean; readonly isLast: boolean }): PageRequest | null;
+  /** Asked with a permit in hand. Any cancellation so far arrives before the reply. */
+  beforeSend(host: string): null;
+  mayRedirect(turn: string, url: string): boolean;
+  fail(code: string, message: string): null;
 }
+
+/** A request that was sent, or a 429's body in base64. */
+export type News = LoggedRequest | { readonly url: string; readonly body: string };
+
+export interface ToOwner {
+  /** The channel on which the worker listens. */
+  readonly from: string;
+  readonly news: readonly News[];
+  readonly call?: { readonly id: number; readonly name: keyof Calls; readonly args: readonly unknown[] } | undefined;
+}
+
+export type ToWorker = { readonly id: number; readonly reply: unknown } | { readonly cancel: string };
 
 /** A visit as JSON: its copy's bytes are in base64. */
-export interface SentVisit {
-  readonly outcome: PageOutcome;
-  readonly copy: (Omit<PackedCopy, 'packed'> & { readonly packed: string }) | null;
-}
-
 export type Answer =
+  | Unchanged
   | {
-      readonly result: SentVisit | Unchanged;
+      readonly outcome: PageOutcome;
+      readonly copy: (Omit<PackedCopy, 'packed'> & { readonly packed: string }) | null;
       /** Where the page was disallowed, the hash of the robots.txt that the worker has. */
       readonly robots?: string | undefined;
-    }
-  | { readonly error: { readonly code: string; readonly message: string } };
-
-/** `requests` are all that the worker has sent for the run since its last reply. */
-export type Reply = Answer & { readonly id: number; readonly requests: readonly LoggedRequest[] };
+    };
 
 /** All of a project that goes between machines. Both ends apply it, so no job can name a program for a worker to start. */
 export const portable = (job: PageJob): PageJob => ({ ...job, browser: { ...job.browser, executable: null } });

@@ -7,29 +7,20 @@ interface HostLoad {
   waitsUntil: number;
 }
 
-/** Whether a worker may take another page. Those whose host is keeping them waiting do not count. */
-export class Capacity {
+/** Counts the pages whose host is keeping them waiting, and tells of each change. */
+export class WaitingPages {
   readonly #hosts = new Map<string, HostLoad>();
-  readonly #concurrency: number;
-  #wake = (): void => {};
+  readonly #onChange: (count: number) => void;
 
-  constructor(concurrency: number) {
-    this.#concurrency = concurrency;
-  }
-
-  async room(): Promise<void> {
-    while (this.#atWork() >= this.#concurrency) {
-      await new Promise<void>((wake) => {
-        this.#wake = wake;
-      });
-    }
+  constructor(onChange: (count: number) => void) {
+    this.#onChange = onChange;
   }
 
   watch(gate: Gate): void {
     gate.on('wait', ({ host, until }) => {
       const load = this.#hosts.get(host);
       if (load) load.waitsUntil = until?.getTime() ?? Number.POSITIVE_INFINITY;
-      this.#wake();
+      this.#count();
     });
     gate.on('request', ({ url }) => {
       const load = this.#hosts.get(hostOf(new URL(url)));
@@ -37,23 +28,24 @@ export class Capacity {
     });
   }
 
-  async holding<Result>(url: string, work: () => Promise<Result>): Promise<Result> {
+  async during<Result>(url: string, work: () => Promise<Result>): Promise<Result> {
     const host = hostOf(new URL(url));
     const load = this.#hosts.get(host) ?? { pages: 0, waitsUntil: 0 };
     this.#hosts.set(host, load);
     load.pages++;
+    this.#count();
     try {
       return await work();
     } finally {
       if (--load.pages === 0) this.#hosts.delete(host);
-      this.#wake();
+      this.#count();
     }
   }
 
-  #atWork(): number {
+  #count(): void {
     const now = Date.now();
     let count = 0;
-    for (const { pages, waitsUntil } of this.#hosts.values()) if (waitsUntil <= now) count += pages;
-    return count;
+    for (const { pages, waitsUntil } of this.#hosts.values()) if (waitsUntil > now) count += pages;
+    this.#onChange(count);
   }
 }
