@@ -1,10 +1,10 @@
 import { hash } from 'node:crypto';
-import type { KeptCopy, KeptPages } from '../db/kept.js';
+import { FRESH_MS, type KeptCopy, type KeptPages } from '../db/kept.js';
 import { dateColumns } from '../extract/columns.js';
 import type { PageType } from '../extract/graph.js';
 import { withCookies } from '../load/cookies.js';
 import { readsAlike } from '../load/pack.js';
-import { conditionsFor, isRecordOnly, renewed, variantOf } from '../load/variant.js';
+import { conditionsFor, cookiesDigest, isRecordOnly, renewed, variantOf } from '../load/variant.js';
 import { kindOf } from '../model/causes.js';
 import { identityIn, type KeyOf } from '../model/identity.js';
 import {
@@ -61,7 +61,6 @@ export interface SourceParts {
   isAllowed(url: string): Promise<boolean>;
 }
 
-const FRESH_MS = 15 * 60_000;
 const isFresh = ({ fetchedAt }: PageHead): boolean => Math.abs(Date.now() - fetchedAt) < FRESH_MS;
 
 /** Puts the kept pages between a crawl and its executor. */
@@ -134,11 +133,12 @@ export class KeepingSource implements PageSource {
     return visit;
   }
 
-  #standsIn({ head, run: usedBy }: KeptCopy, page: Wanted, use: CopyUse): boolean {
+  #standsIn({ head, sent, run: usedBy }: KeptCopy, page: Wanted, use: CopyUse): boolean {
     if (use === 'any') return true;
     if (this.#owesCookies(head, page) && head.cookies.length === 0) return false;
     if (use === 'sound' || (usedBy !== null && usedBy === this.#parts.run)) return true;
-    return usedBy === null && isFresh(head) && !isRecordOnly(head);
+    // Few sites say that a page varies by its cookies, and a try sends none.
+    return usedBy === null && isFresh(head) && !isRecordOnly(head) && sent === cookiesDigest(page.cookies);
   }
 
   /** The pages that it leads to may need the cookies that it sets, which a 304 need not repeat. */
@@ -183,6 +183,7 @@ export class KeepingSource implements PageSource {
       isGood,
       run,
       variant: variantOf(job, page, packed.head),
+      sent: cookiesDigest(cookies),
       reading: readWith ? [readWith, outcome] : undefined,
     });
     return answer;

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
-import { stat } from 'node:fs/promises';
+import { rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
+import { crc32 } from 'node:zlib';
 import { MayfetchError } from '../errors.js';
 import type { SiteRules } from '../gate/types.js';
 import type { PackedCopy, PageHead, PageOutcome } from '../model/page.js';
@@ -12,6 +13,7 @@ const FORMAT = {
   applicationId: 0x4d46_5047,
   version: 1,
   durable: false,
+  erases: true,
   schema: `
     CREATE TABLE copies (
       id INTEGER PRIMARY KEY,
@@ -22,6 +24,7 @@ const FORMAT = {
       cookies TEXT, -- JSON, until a run is finished
       digest TEXT NOT NULL,
       variant TEXT NOT NULL, -- a digest of what was sent that may have shaped the answer
+      sent TEXT NOT NULL, -- and of the cookies that were sent, whether or not the answer says that it varies by them
       fetched_at INTEGER NOT NULL, -- or last confirmed
       run INTEGER, -- the last to use it
       bytes INTEGER NOT NULL,
@@ -29,7 +32,7 @@ const FORMAT = {
       outcome TEXT, -- JSON
       UNIQUE (key, driver, is_good)
     ) STRICT;
-    CREATE TABLE bodies (id INTEGER PRIMARY KEY, packed BLOB NOT NULL) STRICT;
+    CREATE TABLE bodies (id INTEGER PRIMARY KEY, crc INTEGER NOT NULL, packed BLOB NOT NULL) STRICT;
     CREATE TRIGGER copies_take_bodies AFTER DELETE ON copies BEGIN DELETE FROM bodies WHERE id = old.id; END;
     CREATE TABLE redirects (key TEXT PRIMARY KEY, target TEXT NOT NULL) STRICT, WITHOUT ROWID;
     CREATE TABLE robots (origin TEXT PRIMARY KEY, bytes BLOB) STRICT;`,
@@ -37,6 +40,18 @@ const FORMAT = {
 
 /** Room is made for many pages at a time. */
 const AFTER_EVICTION = 0.9;
+/**
+ * In the order in which they are worth keeping: what was just tried, then what the last two runs used. Among those the
+ * earliest stay, or a site larger than the cap would lose each copy just before the next run asks for it.
+ */
+const BY_WORTH = `
+  SELECT id, sum(bytes) OVER (ORDER BY run IS NULL AND fetched_at > ?1 DESC,
+    run IN (SELECT DISTINCT run FROM copies WHERE run ORDER BY run DESC LIMIT 2) DESC, id) AS total FROM copies`;
+
+const DROP_LOOSE_REDIRECTS = 'DELETE FROM redirects WHERE target NOT IN (SELECT key FROM copies)';
+
+/** For so long, a copy that no run has used may stand in for a run's request. */
+export const FRESH_MS = 15 * 60_000;
 
 export interface KeptCopy {
   readonly id: number;
@@ -46,12 +61,14 @@ export interface KeptCopy {
   readonly head: PageHead;
   readonly digest: string;
   readonly variant: string;
+  readonly sent: string;
   readonly run: number | null;
 }
 
 export interface Keeping {
   readonly isGood: boolean;
   readonly variant: string;
+  readonly sent: string;
   readonly run: number | null;
   readonly reading?: readonly [readWith: string, PageOutcome] | undefined;
 }
@@ -74,19 +91,23 @@ export class KeptPages {
 
   static async open(project: Project): Promise<KeptPages> {
     const kept = new KeptPages(project);
-    if (kept.#limit === 0 && !existsSync(fileOf(project))) return kept;
-    kept.#db = await openDatabase(fileOf(project), FORMAT).catch((error) => kept.#fail(error));
+    const file = fileOf(project);
+    if (kept.#limit === 0) {
+      // What was kept under an earlier setting leaves the disk too.
+      for (const part of ['', '-wal', '-shm']) await rm(file + part, { force: true });
+      return kept;
+    }
+    kept.#db = await openDatabase(file, FORMAT).catch((error) => kept.#fail(error));
     await kept.#write((db) => {
       kept.#bytes = totalOf(db).bytes;
       kept.#makeRoom(db);
     });
-    // What was kept under an earlier setting leaves the disk too.
-    if (kept.#limit === 0) await kept.#read((db) => db.prepare('VACUUM').run()).then(() => kept.close());
+    await kept.#shrink();
     return kept;
   }
 
-  get isOn(): boolean {
-    return this.#db !== null;
+  get isEmpty(): boolean {
+    return this.#bytes === 0;
   }
 
   /** The latest first. */
@@ -94,7 +115,7 @@ export class KeptPages {
     const rows = await this.#read((db) =>
       db
         .prepare<Omit<KeptCopy, 'head' | 'isGood'> & { head: string; cookies: string | null; is_good: number }>(`
-          SELECT id, key, is_good, head, cookies, digest, variant, run FROM copies
+          SELECT id, key, is_good, head, cookies, digest, variant, sent, run FROM copies
           WHERE key = coalesce((SELECT target FROM redirects WHERE key = ?1), ?1) AND driver = ?2 ORDER BY is_good`)
         .all(key, this.#driver),
     );
@@ -113,11 +134,11 @@ export class KeptPages {
     return (rows ?? []).map(({ key }) => key);
   }
 
-  /** Null where it has gone meanwhile. */
+  /** Null where it has gone meanwhile, or is damaged. */
   async packedOf({ id, head, digest }: KeptCopy): Promise<PackedCopy | null> {
-    const sql = 'SELECT packed FROM bodies JOIN copies USING (id) WHERE id = ? AND digest = ?';
-    const row = await this.#read((db) => db.prepare<{ packed: Uint8Array }>(sql).get(id, digest));
-    return row ? { head, digest, packed: row.packed } : null;
+    const sql = 'SELECT crc, packed FROM bodies JOIN copies USING (id) WHERE id = ? AND digest = ?';
+    const row = await this.#read((db) => db.prepare<{ crc: number; packed: Uint8Array }>(sql).get(id, digest));
+    return row && row.crc === crc32(row.packed) ? { head, digest, packed: row.packed } : null;
   }
 
   async outcomeOf({ id, digest }: KeptCopy, readWith: string): Promise<PageOutcome | null> {
@@ -131,7 +152,7 @@ export class KeptPages {
     asked: string,
     key: string,
     { head, digest, packed }: PackedCopy,
-    { isGood, variant, run, reading }: Keeping,
+    { isGood, variant, sent, run, reading }: Keeping,
   ): Promise<void> {
     await this.#write((db) => {
       db.prepare('DELETE FROM redirects WHERE key IN (?, ?)').run(asked, key);
@@ -141,7 +162,7 @@ export class KeptPages {
       const outcome = reading ? JSON.stringify(reading[1]) : null;
       const bytes = packed.length + json.length + (outcome?.length ?? 0);
       const { lastInsertRowid } = db
-        .prepare('INSERT INTO copies VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)')
+        .prepare('INSERT INTO copies VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)')
         .run(
           key,
           this.#driver,
@@ -150,13 +171,14 @@ export class KeptPages {
           cookies,
           digest,
           variant,
+          sent,
           head.fetchedAt,
           run,
           bytes,
           reading?.[0] ?? null,
           outcome,
         );
-      db.prepare('INSERT INTO bodies VALUES (?, ?)').run(lastInsertRowid, packed);
+      db.prepare('INSERT INTO bodies VALUES (?, ?, ?)').run(lastInsertRowid, crc32(packed), packed);
       this.#bytes += bytes;
       this.#makeRoom(db);
     });
@@ -203,11 +225,18 @@ export class KeptPages {
     await this.#write((db) => this.#drop(db, 'key = ?', key));
   }
 
-  async dropOlderThan(time: number): Promise<void> {
+  /** Drops the copies from before a run, but for those that it or a later one used. */
+  async dropBefore(run: number, startedAt: number): Promise<void> {
     await this.#write((db) => {
-      this.#drop(db, 'fetched_at < ?', time);
-      db.prepare('DELETE FROM redirects WHERE target NOT IN (SELECT key FROM copies)').run();
+      this.#drop(db, 'fetched_at < ? AND coalesce(run, 0) < ?', startedAt, run);
+      db.prepare(DROP_LOOSE_REDIRECTS).run();
     });
+    await this.#shrink();
+  }
+
+  /** A new run has used no copy, though one with its number has if the file of runs was deleted. */
+  async noteNewRun(run: number): Promise<void> {
+    await this.#write((db) => db.prepare('UPDATE copies SET run = 0 WHERE run >= ?').run(run));
   }
 
   /** These copies may be wrong, so they no longer stand in for a run's request. */
@@ -229,12 +258,17 @@ export class KeptPages {
     for (const { bytes } of dropped) this.#bytes -= bytes;
   }
 
-  /** The copies that were confirmed longest ago go first. */
   #makeRoom(db: Database): void {
     if (this.#bytes <= this.#limit) return;
-    const newest = 'SELECT id, sum(bytes) OVER (ORDER BY fetched_at DESC, id DESC) AS total FROM copies';
-    this.#drop(db, `id IN (SELECT id FROM (${newest}) WHERE total > ?)`, this.#limit * AFTER_EVICTION);
-    db.prepare('DELETE FROM redirects WHERE target NOT IN (SELECT key FROM copies)').run();
+    const surplus = `id IN (SELECT id FROM (${BY_WORTH}) WHERE total > ?2)`;
+    this.#drop(db, surplus, Date.now() - FRESH_MS, this.#limit * AFTER_EVICTION);
+    db.prepare(DROP_LOOSE_REDIRECTS).run();
+  }
+
+  /** Gives the disk back its room, once a quarter of the file is unused. */
+  async #shrink(): Promise<void> {
+    const isSparse = 'SELECT 1 FROM pragma_freelist_count, pragma_page_count WHERE freelist_count * 4 > page_count';
+    await this.#read((db) => db.prepare(isSparse).get() && db.prepare('VACUUM').run());
   }
 
   async #read<Result>(work: (db: Database) => Result): Promise<Result | null> {
@@ -249,7 +283,7 @@ export class KeptPages {
 
   #fail(error: unknown): null {
     if (!(error instanceof MayfetchError)) throw error;
-    this.warning ??= `No more pages were kept. ${error.message} That file may be deleted.`;
+    this.warning ??= `Pages are not being kept. ${error.message} That file may be deleted.`;
     this.close();
     return null;
   }
@@ -272,7 +306,8 @@ const totalOf = (db: Database) =>
 /** How much is kept. `bytes` is the file's size. */
 export async function keptSize(project: Project): Promise<{ readonly pages: number; readonly bytes: number }> {
   if (!existsSync(fileOf(project))) return { pages: 0, bytes: 0 };
-  const db = await openDatabase(fileOf(project), FORMAT).catch(() => null);
-  const pages = db ? await db.read(() => totalOf(db).pages).finally(db.close) : 0;
+  const pages = await openDatabase(fileOf(project), FORMAT)
+    .then((db) => db.read(() => totalOf(db).pages).finally(db.close))
+    .catch(() => 0);
   return { pages, bytes: (await stat(fileOf(project))).size };
 }

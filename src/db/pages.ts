@@ -46,12 +46,13 @@ function select(db: Database, run: number, clause: string, ...values: (string | 
 export const firstPageOf = (db: Database, run: number): number =>
   db.prepare<{ id: number | null }>('SELECT min(id) AS id FROM pages WHERE run = ?').get(run)?.id ?? 0;
 
-export const typeInLastRun = (db: Database, key: string): string | undefined =>
-  db
-    .prepare<{ type: string }>(
-      'SELECT type FROM runs CROSS JOIN pages ON run = runs.id AND key = ? ORDER BY runs.id DESC LIMIT 1',
-    )
-    .get(key)?.type;
+/** What the latest pilot or run that had this page took it for, and what it inherited there. */
+export function pageInLastRun(db: Database, key: string): Pick<QueuedPage, 'type' | 'inherited'> | undefined {
+  const sql =
+    'SELECT type, inherited FROM runs CROSS JOIN pages ON run = runs.id AND key = ? ORDER BY runs.id DESC, pages.id LIMIT 1';
+  const row = db.prepare<{ type: string; inherited: string }>(sql).get(key);
+  return row && { type: row.type, inherited: JSON.parse(row.inherited) };
+}
 
 /** In the order in which they were found. */
 export const pagesAfter = (db: Database, run: number, after: number, limit: number): PageRow[] =>
@@ -63,6 +64,16 @@ export const endedPages = (db: Database, run: number, limit: number): PageRow[] 
 
 export const pageIn = (db: Database, run: number, key: string, type: string): PageRow | undefined =>
   select(db, run, "WHERE run = ? AND key = ? AND type = ? AND state != 'unseen'", key, type)[0];
+
+/** As this type or, failing that, as any. */
+export const pageLike = (db: Database, run: number, key: string, type: string): PageRow | undefined =>
+  select(
+    db,
+    run,
+    "WHERE run = ? AND key = ? AND state != 'unseen' ORDER BY type != ?, copy IS NULL LIMIT 1",
+    key,
+    type,
+  )[0];
 
 export const gaveData = (db: Database, run: number, { key, type }: QueuedPage): boolean =>
   db.prepare(`SELECT 1 FROM pages WHERE run = ? AND key = ? AND type = ? AND state = 'done'`).get(run, key, type) !==

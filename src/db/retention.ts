@@ -12,8 +12,7 @@ type Retention = NonNullable<Project['retention']>;
 
 /** Small transactions keep the log small, and let other projects in the process go on. */
 const BATCH_ROWS = 5000;
-const OLDEST_KEPT =
-  'SELECT min(source.started_at) AS at FROM runs JOIN runs AS source ON source.id = coalesce(runs.replay_of, runs.id) WHERE runs.pruned_at IS NULL';
+const OLDEST_KEPT = `SELECT id, started_at FROM runs WHERE id = (SELECT min(coalesce(replay_of, id)) FROM runs WHERE pruned_at IS NULL)`;
 
 /** The pilots and runs past either limit. `rows` are newest first. */
 function expired(rows: readonly RunRow[], { runs, ageMs }: Retention, now: number): RunRow[] {
@@ -21,10 +20,11 @@ function expired(rows: readonly RunRow[], { runs, ageMs }: Retention, now: numbe
   const accepted = rows
     .filter(({ state }) => state === 'accepted')
     .filter((row, at, newer) => (newer[at - 1]?.replay_of ?? 0) !== (row.replay_of ?? row.id));
-  const compared = accepted.slice(0, 2);
+  // --changes compares the last two accepted runs, and a replay is made from the last that fetched its pages.
+  const needed = [...accepted.slice(0, 2), rows.find(({ kind, replay_of }) => kind === 'run' && replay_of === null)];
   const oldestKept = (runs && accepted[runs - 1]?.id) ?? 0;
   return rows.filter((row) => {
-    if (isUnfinished(row) || compared.includes(row)) return false;
+    if (isUnfinished(row) || needed.includes(row)) return false;
     return row.id < oldestKept || (ageMs !== null && now - (row.ended_at ?? row.started_at) > ageMs);
   });
 }
@@ -35,8 +35,8 @@ export async function prune({ retention, dataFolder }: Project, db: Database, ke
   try {
     const pruned = await db.write(() => mark(db, retention, Date.now()));
     for (const run of pruned) await deleteRows(db, run);
-    const oldest = await db.read(() => db.prepare<{ at: number }>(OLDEST_KEPT).get()?.at);
-    if (oldest && pruned.size > 0) await kept.dropOlderThan(oldest);
+    const oldest = await db.read(() => db.prepare<RunRow>(OLDEST_KEPT).get());
+    if (oldest && pruned.size > 0) await kept.dropBefore(oldest.id, oldest.started_at);
     const folder = join(dataFolder, 'pages');
     for (const name of existsSync(folder) ? await readdir(folder) : []) {
       if (pruned.has(Number(/^run-(\d+)-\d+\.\w+\.txt$/.exec(name)?.[1]))) await rm(join(folder, name));

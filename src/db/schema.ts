@@ -201,7 +201,7 @@ const runsFile = ({ dataFolder }: Project): string => join(dataFolder, 'runs.sql
 /** A project's pilots and runs. The functions of this folder that take it are called inside its `read` or `write`. */
 export function openRuns(project: Project): Promise<Database> {
   const format = { applicationId: 0x4d46_524e, version: 2, schema: SCHEMA, migrations: { 1: FROM_1 }, durable: false };
-  return openDatabase(runsFile(project), format);
+  return openDatabase(runsFile(project), { ...format, erases: true });
 }
 
 /** One look at a project's runs. It makes no file: where there is none yet, the answer is `none`. */

@@ -19,20 +19,22 @@ export interface ExtractOptions {
   readonly headers: PageSource['headers'];
   /** When the site sent the page, in milliseconds since 1970. Default: now. */
   readonly fetchedAt?: number;
+  /** What "2 days ago" counts from, if the site has since only said that the page is unchanged. */
+  readonly writtenAt?: number | undefined;
   /** Looks past a field's first match, so that `matches` says how many there are. */
   readonly countsAll?: boolean;
 }
 
 /** @throws `INVALID_SELECTOR`, `INVALID_REGEX`, `REGEX_TIMEOUT`, `PAGE_TOO_LARGE` */
 export function extractPage(page: AnyPage, type: PageType, task: Task, options: ExtractOptions): Extraction {
-  const { token, headers, fetchedAt = Date.now(), countsAll = false } = options;
+  const { token, headers, fetchedAt = Date.now(), writtenAt = fetchedAt, countsAll = false } = options;
   const marker = hasMarker(page, type);
   const empty = isEmptyPage(page, type);
   const directives = directivesOf(page, headers['x-robots-tag'], token);
   const matcher = new Matcher(page, countsAll);
   const reader = new RowReader(page, matcher, { headers, fetchedAt });
   const drafts = reader.rows(page.defect ? [] : type.selectors, page.root);
-  reader.cells.refine(() => localeOf(page, headers), fetchedAt);
+  reader.cells.refine(() => localeOf(page, headers), writtenAt);
 
   const count = meter(page.url);
   const records: Row[] = [];

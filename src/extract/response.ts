@@ -55,7 +55,7 @@ export function readsJson({ selectors, marker, empty }: PageType): boolean {
   return outermost.some(isForResponse) || isJsonPath(marker) || isJsonPath(empty);
 }
 
-function formatOf(source: PageSource, type: PageType): ParsedResponse['format'] {
+export function formatOf(source: PageSource, type: PageType): ParsedResponse['format'] {
   if (isRendered(source.body)) return 'html';
   const contentType = source.headers['content-type'] ?? '';
   const { body } = source;

@@ -169,18 +169,23 @@ export async function drive(
   const cutShort = (reason: string) =>
     db.write(() => endRun(db, queue.run, () => [mode === 'replay' ? 'abandoned' : 'interrupted', [reason]]));
   let thrown: { readonly error: unknown } | undefined;
+  let lastReport: Promise<void> | undefined;
+  async function report(now: Progress): Promise<void> {
+    try {
+      await onProgress?.({ ...now, waiting: executor.waiting ?? crawl.hosts.waiting ?? now.waiting });
+    } catch (error) {
+      thrown ??= { error };
+      crawl.fail(error);
+    }
+  }
   const stopReporting =
     onProgress &&
     reportProgress(mode === 'pilot' ? mode : 'run', queue, gate, limits, (now) => {
-      try {
-        onProgress({ ...now, waiting: executor.waiting ?? crawl.hosts.waiting ?? now.waiting });
-      } catch (error) {
-        thrown ??= { error };
-        crawl.fail(error);
-      }
+      lastReport = report(now);
     });
   try {
     await crawl.run().finally(stopReporting);
+    await lastReport;
     if (thrown) throw thrown.error;
   } catch (error) {
     // With a full disk this fails too, and the run shows as interrupted all the same.

@@ -5,8 +5,7 @@ import { HookRunner } from '../crawl/read/hooks.js';
 import { PageReader } from '../crawl/read/reader.js';
 import { KeepingSource, type PageSource } from '../crawl/source.js';
 import { seed } from '../crawl/starts.js';
-import { keptSize } from '../db/kept.js';
-import { pageIn } from '../db/pages.js';
+import { oldestFetch, type PageRow, pageLike } from '../db/pages.js';
 import type { PageQueue } from '../db/queue.js';
 import { rekey } from '../db/rekey.js';
 import { prune } from '../db/retention.js';
@@ -17,7 +16,6 @@ import { type Cause, kindOf } from '../model/causes.js';
 import { ruleText } from '../model/failure.js';
 import { jobOf, unread, type Visit } from '../model/page.js';
 import { isUnfinished, type RunSummary } from '../model/run.js';
-import { keptLimitOf } from '../project/defaults.js';
 import { type ProjectSource, projectFrom } from '../project/load.js';
 import { warnOfUnknownOptions } from '../unknown-options.js';
 import { drive } from './crawling.js';
@@ -30,15 +28,21 @@ export type ReplayOptions = Pick<StepOptions, 'signal' | 'onProgress'>;
 /** These came of the project, and not of what the site sent, so today's may make something else of the page. */
 const NOT_THE_SITES: readonly Cause[] = ['hook-failed', 'excluded', 'out-of-scope', 'repeat', 'redirect', 'other-type'];
 
+/** Whether other selectors might make something else of a page. */
+function isWorthRereading({ cause, status }: PageRow): boolean {
+  if (cause === 'range-end') return status === 200;
+  if (cause === 'notice' || cause === 'leaves-scope') return false;
+  return cause === null || NOT_THE_SITES.includes(cause) || kindOf(cause) === 'layout';
+}
+
 /** Makes the last run again from its kept pages, with today's selectors and no request. Rejects with NOTHING_TO_REPLAY. */
 export async function replay(source?: ProjectSource, options: ReplayOptions = {}): Promise<RunSummary> {
   warnOfUnknownOptions(options, ['signal', 'onProgress'], 'replay');
   const project = await projectFrom(source);
   const hooks = await HookRunner.load(project);
-  const hasCopies = keptLimitOf(project) > 0 && (await keptSize(project)).pages > 0;
   return withSession(project, async (session) => {
     const { db, kept } = session;
-    const last = replayable(await db.read(() => latestRun(db, 'run')), hasCopies);
+    const last = await replayable(session);
     const queue = await openQueue(session, { kind: 'run', reviewId: last.review_id, replayOf: last.id });
     const { maxPages } = project.scope;
     const ranges = await db.write(() => {
@@ -57,7 +61,7 @@ export async function replay(source?: ProjectSource, options: ReplayOptions = {}
       mode: 'replay',
       use: 'any',
       signal: options.signal,
-      source: pagesOf(session, queue, last.id),
+      source: await pagesOf(session, queue, last.id),
       frontier: everyPage(queue),
       readSitemap: sitemapsOf(queue, last.id),
       rulesAlarm: async () => null,
@@ -80,19 +84,26 @@ export async function replay(source?: ProjectSource, options: ReplayOptions = {}
   });
 }
 
-function replayable(last: RunRow | undefined, hasCopies: boolean): RunRow {
+async function replayable({ db, kept }: Session): Promise<RunRow> {
+  const last = await db.read(() => latestRun(db, 'run'));
   const refuse = (message: string) => new MayfetchError('NOTHING_TO_REPLAY', message);
   if (!last) throw refuse('There is no run to replay yet. Start one with mayfetch run.');
   if (isUnfinished(last))
     throw refuse(
       `Run ${last.id} is not finished. mayfetch run resumes it, and reads its pages again if the selectors have changed.`,
     );
-  if (last.pruned_at !== null || !hasCopies)
+  if (kept.warning) throw refuse(kept.warning);
+  if (last.pruned_at !== null || kept.isEmpty)
     throw refuse(`No page of run ${last.id} is kept. With keepPages on, the next mayfetch run keeps them.`);
   return last;
 }
 
-function pagesOf({ project, db, kept, closeLater }: Session, queue: PageQueue, source: number): PageSource {
+async function pagesOf(
+  { project, db, kept, closeLater }: Session,
+  queue: PageQueue,
+  source: number,
+): Promise<PageSource> {
+  const since = (await db.read(() => oldestFetch(db, source))) ?? Number.POSITIVE_INFINITY;
   const job = jobOf(project);
   const reader = new PageReader(job);
   closeLater(() => reader.close());
@@ -114,26 +125,19 @@ function pagesOf({ project, db, kept, closeLater }: Session, queue: PageQueue, s
         await kept.drop(key);
         return { outcome: unread('skipped', 'disallowed', ruleText(rule.rule)), copy: null };
       }
-      const was = await db.read(() => pageIn(db, source, key, type));
+      const was = await db.read(() => pageLike(db, source, key, type));
       // The source never got to it.
       if (was?.state === 'queued') return { outcome: unread('skipped', 'no-copy'), copy: null };
-      if (
-        was?.cause &&
-        !NOT_THE_SITES.includes(was.cause) &&
-        (kindOf(was.cause) !== 'layout' || ['notice', 'leaves-scope'].includes(was.cause))
-      ) {
+      if (was?.cause && !isWorthRereading(was))
         return { outcome: unread(was.state, was.cause, was.evidence, was.status), copy: null };
-      }
-      const all = await kept.copiesOf(
-        was?.cause === 'redirect' && was.evidence && URL.canParse(was.evidence) ? queue.keyOf(was.evidence) : key,
-      );
+      const target = was?.cause === 'redirect' && URL.canParse(was.evidence ?? '') ? was.evidence : null;
+      const all = await kept.copiesOf(target ? queue.keyOf(target) : key);
       const same = all.find(({ digest }) => digest === was?.copy);
-      const copy = same ?? all[0];
+      // A try or a pilot may have replaced it since. One from an earlier night is not this run's page.
+      const copy = same ?? all.find(({ head }) => head.fetchedAt >= since);
       if (!copy || !(await copies.mayUse(copy, url))) return missing;
-      return (
-        (await copies.read(copy, { ...copy.head, fetchedAt: (same && was?.fetchedAt) || copy.head.fetchedAt }, type)) ??
-        missing
-      );
+      const fetchedAt = (same && was?.fetchedAt) || copy.head.fetchedAt;
+      return (await copies.read(copy, { ...copy.head, fetchedAt }, type)) ?? missing;
     },
   };
 }

@@ -155,7 +155,9 @@ async function queueFor(session: Cleared, kind: RunKind, { restart }: RunOptions
   const last = kind === 'run' ? await db.read(() => latestRun(db, kind)) : undefined;
   const unfinished = last && isUnfinished(last) ? last : undefined;
   if (unfinished && restart) await db.write(() => abandonRun(db, unfinished.id));
-  return openQueue(session, { kind, reviewId: review.id }, restart ? undefined : unfinished);
+  const queue = await openQueue(session, { kind, reviewId: review.id }, restart ? undefined : unfinished);
+  if (queue.run !== unfinished?.id) await session.kept.noteNewRun(queue.run);
+  return queue;
 }
 
 async function conclude(session: Cleared, pilot: PilotReport | null, { run, pause }: Ending): Promise<StepResult> {

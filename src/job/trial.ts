@@ -45,6 +45,8 @@ export interface Trial {
   ): Promise<TriedPage>;
   /** The same copy as another type of page. */
   read(copy: PackedCopy, type: string): Promise<PageOutcome>;
+  /** Why pages are not being kept, where they should be. */
+  readonly warning: string | null;
   close(): Promise<void>;
 }
 
@@ -116,6 +118,9 @@ export async function openTrial(project: Project, lent?: Gate): Promise<Trial> {
       return { ...got, url, isKept: !fetched.has(got) };
     },
     read: async (copy, type) => (await reader.read({ copy, type })).outcome,
+    get warning() {
+      return kept.warning;
+    },
     async close() {
       const open = await network?.catch(() => undefined);
       await open?.executor.close();

@@ -1,14 +1,16 @@
 import { HookRunner } from '../crawl/read/hooks.js';
 import { prepare } from '../crawl/result.js';
-import { typeInLastRun } from '../db/pages.js';
+import { pageInLastRun } from '../db/pages.js';
 import { unwantedCause } from '../db/queue.js';
 import { readRuns } from '../db/schema.js';
 import { MayfetchError } from '../errors.js';
-import type { LinkKind, Row, SelectorMatches } from '../extract/graph.js';
+import type { LinkKind, Row, SelectorMatches, Start } from '../extract/graph.js';
+import { dropLogin } from '../logins.js';
 import { type Cause, causeText } from '../model/causes.js';
 import { identityIn } from '../model/identity.js';
-import { isRight, type PageOutcome, type Reading } from '../model/page.js';
+import { isRight, type PageOutcome, type QueuedPage, type Reading } from '../model/page.js';
 import type { PageState } from '../model/run.js';
+import { pageAddress } from '../page-address.js';
 import { unknownPage } from '../project/compile.js';
 import type { Project } from '../project/types.js';
 import { parseHttpUrl } from '../robots/target.js';
@@ -47,6 +49,7 @@ export interface TryResult {
   readonly flags: Reading['flags'];
   /** For each selector that found nothing, what is near it. */
   readonly misses: readonly string[];
+  readonly warnings: readonly string[];
 }
 
 /** One page's records and links by today's selectors. */
@@ -54,9 +57,14 @@ export async function tryPage(project: Project, url: string, options: TryOptions
   const problem = options.page === undefined ? null : unknownPage(options.page, project.graph.pages);
   if (problem) throw new MayfetchError('UNKNOWN_PAGE', problem);
   const hooks = await HookRunner.load(project);
+  const known = await knownAs(project, url);
   const trial = await openTrial(project);
-  const [type, tried] = await asBestType(project, trial, url, options).finally(trial.close);
-  const { outcome, copy, records } = await prepare({ type, inherited: {} }, tried, hooks);
+  const [type, tried] = await asBestType(project, trial, url, {
+    ...options,
+    page: options.page ?? known?.type,
+  }).finally(trial.close);
+  const inherited = known?.type === type ? known.inherited : {};
+  const { outcome, copy, records } = await prepare({ type, inherited }, tried, hooks);
   const { state, cause, status, reading } = outcome;
   return {
     url: copy?.head.url ?? tried.url,
@@ -75,24 +83,32 @@ export async function tryPage(project: Project, url: string, options: TryOptions
     matches: reading?.matches ?? [],
     flags: reading?.flags ?? [],
     misses: copy && reading && state !== 'empty' ? describeMisses(project, type, copy, unmatchedIn(reading)) : [],
+    warnings: trial.warning ? [trial.warning] : [],
   };
 }
 
+/** A record has what its page inherits too, and a hook may count on that. */
+async function knownAs(project: Project, url: string): Promise<Pick<QueuedPage, 'type' | 'inherited'> | undefined> {
+  const { graph, pilot, scope, driver } = project;
+  const keyOf = identityIn(scope);
+  const keyOfWritten = (written: string) => keyOf(pageAddress(dropLogin(parseHttpUrl(written)), driver === 'fulljs'));
+  const key = keyOfWritten(url);
+  const start = [...graph.starts, ...pilot.urls].find((each) => 'url' in each && keyOfWritten(each.url) === key) as
+    | Start
+    | undefined;
+  if (start) return { type: start.page, inherited: start.inherited ?? {} };
+  const page = await readRuns(project, undefined, (db) => pageInLastRun(db, key));
+  return page && Object.hasOwn(graph.pages, page.type) ? page : undefined;
+}
+
 async function asBestType(
-  project: Project,
+  { graph }: Project,
   trial: Trial,
   url: string,
   options: TryOptions,
 ): Promise<[string, TriedPage]> {
-  const { graph, pilot, scope } = project;
-  const keyOf = identityIn(scope);
-  const key = keyOf(parseHttpUrl(url).href);
-  const known =
-    options.page ??
-    [...pilot.urls, ...graph.starts].find((start) => 'url' in start && keyOf(new URL(start.url).href) === key)?.page ??
-    (await readRuns(project, undefined, (db) => typeInLastRun(db, key)));
   // The types that others lead to tend to be written last.
-  const [first, ...others] = known && Object.hasOwn(graph.pages, known) ? [known] : Object.keys(graph.pages).reverse();
+  const [first, ...others] = options.page ? [options.page] : Object.keys(graph.pages).reverse();
   let best: [string, TriedPage] = [first as string, await trial.get(url, first as string, options)];
   const { copy } = best[1];
   for (const type of copy ? others : []) {

@@ -11,7 +11,7 @@ const NEWLINE = 10;
 export const headOf = ({ body: _, views: __, ...head }: PageCopy): PageHead => head;
 
 export const readsAlike = (a: PageHead, b: PageHead): boolean =>
-  READ_HEADERS.every((name) => a.headers[name] === b.headers[name]);
+  a.url === b.url && READ_HEADERS.every((name) => a.headers[name] === b.headers[name]);
 
 export function digestOf({ url, status, headers, body, views = [] }: PageCopy): string {
   const digest = createHash('sha1').update(

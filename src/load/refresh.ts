@@ -9,6 +9,8 @@ import type { WholeResponse } from '../gate/types.js';
 const PROMPT_SECONDS = 1;
 const SEARCHED_BYTES = 16 * 1024;
 const MAY_REFRESH = /http-equiv\s*=\s*["']?refresh/i;
+/** JSON or a feed, in which a meta tag is only quoted. */
+const DATA = /^(?:\xef\xbb\xbf)?\s*(?:[[{]|(?:<\?[^>]*>\s*)*<(?:rss|feed|rdf:RDF)[\s>])/;
 const REFRESH = /^\s*(\d*\.?\d+)\.?\s*[;,\s]\s*(?:url\s*=\s*)?(?:"([^"]*)|'([^']*)|(.+))/is;
 
 /** Where a page sends its reader at once, by a Refresh header or a meta tag. */
@@ -16,7 +18,8 @@ export async function refreshTarget(response: WholeResponse, url: URL): Promise<
   const { status, headers, body } = response;
   if (status !== 200) return null;
   const start = Buffer.from(body.buffer, body.byteOffset, Math.min(body.length, SEARCHED_BYTES));
-  if (!headers.refresh && !MAY_REFRESH.test(start.toString('latin1'))) return null;
+  const text = start.toString('latin1');
+  if (!headers.refresh && (!MAY_REFRESH.test(text) || DATA.test(text))) return null;
   const target = headers.refresh
     ? promptAddress(headers.refresh)
     : readInTime(url.href, () => metaAddress(parsePage({ url: url.href, headers, body: start })));

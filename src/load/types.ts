@@ -21,6 +21,10 @@ export interface Loader {
 export const ACCEPT = { accept: 'text/html, application/xhtml+xml, */*;q=0.5' };
 export const MAX_PAGE_BYTES = 16 * 2 ** 20;
 
+/** By its headers alone. A browser is given nothing else to render. */
+export const mayBeHtml = (headers: Headers): boolean =>
+  /^(?:$|text\/html|application\/xhtml)/i.test(headers['content-type'] ?? '');
+
 export function copyOf(resource: Resource, cookies: readonly Cookie[], setsCookies: boolean): PageCopy {
   const { url, status, headers, body, latencyMs, leadsTo } = resource;
   return { url, status, headers, body, latencyMs, leadsTo, fetchedAt: Date.now(), cookies, setsCookies };

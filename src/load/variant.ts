@@ -1,6 +1,11 @@
 // When a kept copy is a copy of what a request would get.
 import { hash, randomUUID } from 'node:crypto';
-import type { Headers, PageHead, PageJob, PageRequest } from '../model/page.js';
+import type { Cookie, Headers, PageHead, PageJob, PageRequest } from '../model/page.js';
+
+export const cookiesDigest = (cookies: readonly Cookie[]): string =>
+  cookies.length === 0
+    ? ''
+    : hash('sha1', JSON.stringify(cookies.map(({ name, value }) => [name, value])), 'base64url');
 
 /** A digest of all that was sent or done that may have shaped an answer (RFC 9111, section 4.1). */
 export function variantOf(
@@ -13,7 +18,7 @@ export function variantOf(
   const { interactions, optionalInteractions } = job.types[type] ?? {};
   const steps = [interactions, optionalInteractions].flat().map((step) => step && { ...step, watch: null });
   const rendering = job.driver === 'fulljs' && [steps, { ...job.browser, executable: null }];
-  const sent = /cookie/i.test(vary) && cookies.map(({ name, value }) => [name, value]);
+  const sent = /cookie/i.test(vary) && cookiesDigest(cookies);
   return hash('sha1', JSON.stringify([job.agent, job.request, rendering, sent]), 'base64url');
 }
 
@@ -33,6 +38,7 @@ export function renewed(kept: PageHead, answer: PageHead): PageHead {
     ...answer,
     status: kept.status,
     latencyMs: kept.latencyMs,
+    writtenAt: kept.writtenAt ?? kept.fetchedAt,
     headers: { ...kept.headers, ...Object.fromEntries(news) },
   };
 }

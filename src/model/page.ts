@@ -81,6 +81,8 @@ export interface PageHead {
   readonly status: number;
   readonly headers: Headers;
   readonly fetchedAt: number;
+  /** After a 304, when its body came. "2 days ago" counts from then. */
+  readonly writtenAt?: number;
   readonly latencyMs: number;
   /** Those that it ended with, and whether the site set any on the way. */
   readonly cookies: readonly Cookie[];

@@ -3,6 +3,7 @@ import { classifyPage, looksLikeChallengeUrl, looksLikeLoginUrl } from '../extra
 import type { Gate, SiteRules } from '../gate/types.js';
 import { httpLoader } from '../load/http.js';
 import { pack } from '../load/pack.js';
+import { mayBeHtml } from '../load/types.js';
 import { variantOf } from '../load/variant.js';
 import { type Cause, mayPass } from '../model/causes.js';
 import { outcomeOfError } from '../model/failure.js';
@@ -85,12 +86,13 @@ export async function probeAccess(
     });
     if (met === 'challenge' || mayPass(causeOfStatus(status))) leftAlone.add(origin);
     if (met === 'redirect' && !isDeadEnd) return probe(first, leadsTo as string, url, copy.cookies);
-    if (met !== 'page' || project.driver !== 'fast') return;
+    if (met !== 'page' || (project.driver === 'fulljs' && mayBeHtml(headers))) return;
     const packed = pack({ ...copy, setsCookies: copy.cookies.length > 0 });
     // No selector has been tried on it, so it does not replace a good copy yet.
     await kept.keep(keyOf(first), keyOf(url), packed, {
       isGood: false,
       run: null,
+      sent: '',
       variant: variantOf(job, { type: '', cookies: [] }, copy),
     });
   }

@@ -33,6 +33,8 @@ export interface Format {
   readonly migrations?: Readonly<Record<number, string>>;
   /** Whether a commit must outlast a power cut. It outlasts a killed process either way. */
   readonly durable: boolean;
+  /** Overwrites what is deleted, which would otherwise stay readable in the file. */
+  readonly erases?: boolean;
 }
 
 type Connection = InstanceType<typeof DatabaseSync>;
@@ -88,9 +90,18 @@ export async function openDatabase(path: string, format: Format): Promise<Databa
       if (!connection.isOpen) return;
       // The connection, with any lock it holds, lingers until its statements are garbage collected.
       if (connection.isTransaction) connection.exec('ROLLBACK');
+      if (format.erases) emptyLog(connection);
       connection.close();
     },
   };
+}
+
+/** The log holds what was overwritten. If it cannot be emptied now, as on a full disk, the next writer empties it. */
+function emptyLog(connection: Connection): void {
+  try {
+    if (connection.prepare('SELECT total_changes() AS changes').get().changes > 0)
+      connection.exec('PRAGMA wal_checkpoint(TRUNCATE)');
+  } catch {}
 }
 
 /** Returns the size of the file, or 0 if there is none yet. */
@@ -135,6 +146,7 @@ function setUp(connection: Connection, format: Format, name: string, bytes: numb
     connection.exec(`PRAGMA application_id = ${format.applicationId}; PRAGMA user_version = ${format.version}; COMMIT`);
   }
   connection.exec(`PRAGMA journal_mode = WAL; PRAGMA synchronous = ${format.durable ? 'FULL' : 'NORMAL'}`);
+  if (format.erases) connection.exec('PRAGMA secure_delete = ON');
 }
 
 function migrate(connection: Connection, { migrations }: Format, from: number, name: string): void {

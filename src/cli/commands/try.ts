@@ -3,7 +3,7 @@ import { kindOf } from '../../model/causes.js';
 import { EXIT, raiseExit } from '../exit.js';
 import { addProjectArgument, projectOf } from '../input/project-argument.js';
 import { stopSignal } from '../stop-signal.js';
-import { jsonLine, print } from '../terminal.js';
+import { jsonLine, print, printError } from '../terminal.js';
 
 const AFTER_HELP = `
 Examples:
@@ -34,6 +34,7 @@ export function register(program: Command): void {
       ]);
       const result = await tryPage(project, url, { page, fresh, signal: stopSignal() });
       await print(json ? jsonLine(result) : tryText(result));
+      for (const warning of result.warnings) await printError(warning);
       const kind = kindOf(result.cause);
       if (kind) raiseExit(kind === 'objection' || kind === 'passing' || kind === 'wait' ? EXIT.notNow : EXIT.no);
     });

@@ -26,19 +26,12 @@ export class HookRunner {
   static async load(project: Project): Promise<HookRunner | null> {
     if (!project.hooks) return null;
     const { source, sha256 } = project.hooks;
-    if (typeof source !== 'string') return new HookRunner(source, project);
-    // The query makes a schedule, which outlives edits, load the module again.
-    const loaded = await import(`${pathToFileURL(source).href}?${sha256}`).catch((error) => {
-      throw new MayfetchError('BAD_HOOKS', `${quote(source)} cannot be loaded: ${describe(error)} Mend it.`);
-    });
-    const hooks: Hooks = { ...loaded.default, ...loaded };
+    const hooks = typeof source === 'string' ? await hooksIn(source, sha256) : source;
     const given = NAMES.filter((name) => hooks[name] !== undefined);
     if (given.length > 0 && given.every((name) => typeof hooks[name] === 'function'))
       return new HookRunner(hooks, project);
-    throw new MayfetchError(
-      'BAD_HOOKS',
-      `${quote(source)} has no hooks. Export any of the functions record, link and page.`,
-    );
+    const lack = typeof source === 'string' ? `${quote(source)} has no hooks. Export` : 'No hook is given. Give';
+    throw new MayfetchError('BAD_HOOKS', `${lack} any of the functions record, link and page.`);
   }
 
   pageOf(copy: PackedCopy, type: string): HookPage {
@@ -66,6 +59,7 @@ export class HookRunner {
   }
 
   async records(records: readonly Row[], page: HookPage): Promise<Row[]> {
+    if (!this.#hooks.record) return [...records];
     const kept: Row[] = [];
     for (const record of records) {
       const given = structuredClone(record);
@@ -87,9 +81,11 @@ export class HookRunner {
       const given = { url: link.url, page: link.type, kind: link.kind };
       await calling('link', async () => {
         for (const each of listed(await this.#hooks.link?.(given, page), given)) {
-          const { url: written, page: type = link.type } = typeof each === 'string' ? { url: each } : each;
-          const url = typeof written === 'string' && fetchable(absolute(written, page.url), driver === 'fulljs');
-          if (!url) throw new TypeError(`It returned ${quote(written ?? each)}, not a link or an http URL.`);
+          const { url: written = link.url, page: type = link.type } = typeof each === 'string' ? { url: each } : each;
+          const isLink = typeof each === 'string' || typeof each === 'object';
+          const url =
+            isLink && typeof written === 'string' && fetchable(absolute(written, page.url), driver === 'fulljs');
+          if (!url) throw new TypeError(`It returned ${quote(isLink ? written : each)}, not a link or an http URL.`);
           if (!Object.hasOwn(graph.pages, type))
             throw new TypeError(`It returned the unknown page type ${quote(type)}.`);
           kept.push({ ...link, url, type });
@@ -98,6 +94,31 @@ export class HookRunner {
     }
     return kept;
   }
+}
+
+/** For a hook that is called again when its page is no longer kept. It may not take the page for an empty one. */
+export function unkeptPage(known: Pick<HookPage, 'url' | 'type' | 'fetchedAt'>): HookPage {
+  const lack = (): never => {
+    throw new Error('Several links lead to this page, and no copy of it is kept to show again. Turn keepPages on');
+  };
+  return {
+    ...known,
+    status: 200,
+    get headers() {
+      return lack();
+    },
+    get body() {
+      return lack();
+    },
+  };
+}
+
+async function hooksIn(file: string, sha256: string): Promise<Hooks> {
+  // The query makes a schedule, which outlives edits, load the module again.
+  const loaded = await import(`${pathToFileURL(file).href}?${sha256}`).catch((error) => {
+    throw new MayfetchError('BAD_HOOKS', `${quote(file)} cannot be loaded: ${describe(error)} Mend it.`);
+  });
+  return { ...loaded.default, ...loaded };
 }
 
 function listed<Item>(returned: Item | readonly Item[] | null | undefined, given: Item): Item[] {

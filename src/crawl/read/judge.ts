@@ -21,7 +21,7 @@ const DEFECTS = {
 
 /** Reads a page, and says whether it is a right one. */
 export function judge(copy: PageCopy, typeName: string, job: PageJob): PageOutcome {
-  const { url, status, headers, body, views, leadsTo, fetchedAt } = copy;
+  const { url, status, headers, body, views, leadsTo, fetchedAt, writtenAt } = copy;
   const type = job.types[typeName] as PageType;
   if (leadsTo) return redirected(leadsTo, status, job);
   const contentType = headers['content-type'] ?? '';
@@ -36,7 +36,7 @@ export function judge(copy: PageCopy, typeName: string, job: PageJob): PageOutco
   if (cause) return unread(kindOf(cause) === 'wait' ? 'queued' : 'failed', cause, null, status);
   if (page.defect) return unread('failed', 'defect', DEFECTS[page.defect], status);
 
-  const options = { token: job.agent.token, headers, fetchedAt, countsAll: job.countsAll ?? false };
+  const options = { token: job.agent.token, headers, fetchedAt, writtenAt, countsAll: job.countsAll ?? false };
   const extract = (view: ParsedResponse) => extractPage(view, type, { url, page: typeName, inherited: {} }, options);
   const extraction = mergeViews(extract(page), views?.slice(1).map((view) => extract(parse(view))) ?? []);
   const reading = readingOf(job.countsAll ? extraction : { ...extraction, matches: [] }, type);

@@ -1,15 +1,18 @@
 import type { Page } from 'playwright-core';
 import { MayfetchError } from '../../errors.js';
 import type { PageType } from '../../extract/graph.js';
+import { formatOf } from '../../extract/response.js';
 import { crawlerIdentity } from '../../gate/identity.js';
 import type { Gate } from '../../gate/types.js';
 import { onAbort, sleep, untilAborted } from '../../gate/waiting.js';
-import type { MayRedirect, PageCopy, PageJob, PageRequest } from '../../model/page.js';
+import type { Cookie, MayRedirect, PageCopy, PageJob, PageRequest } from '../../model/page.js';
 import { isWanted } from '../../project/scope.js';
+import { httpLoader } from '../http.js';
 import { copyOf, type Loader } from '../types.js';
 import { AssetCache } from './assets.js';
 import { type Chromium, findChromium, launchChromium } from './chromium.js';
 import { addCookies } from './cookies.js';
+import { mayRender } from './fulfil.js';
 import { Traffic, type TrafficRules, Unrendered } from './traffic.js';
 import { visit } from './visit.js';
 
@@ -19,9 +22,23 @@ const MIN_HUNG_MS = 5000;
 const NEVER_LOADED = ['ping', 'cspreport', 'eventsource', 'manifest'];
 const OPTIONAL = { images: 'image', fonts: 'font', media: 'media' } as const;
 
-/** Renders pages in Chromium, each in a fresh context, so that only its request's cookies pass from one to the next. */
+const plainCookie = ({ name, value, domain, path, expires, secure, httpOnly }: Cookie): Cookie => ({
+  name,
+  value,
+  domain,
+  path,
+  expires,
+  secure,
+  httpOnly,
+});
+
+/**
+ * Fetches a page by plain HTTP and, if it is HTML, renders it in Chromium. Each has a fresh context, so that only its
+ * request's cookies pass from one to the next.
+ */
 export class BrowserLoader implements Loader {
   readonly #job: PageJob;
+  readonly #http: Loader;
   readonly #rules: TrafficRules;
   readonly #executable: string;
   #chromium: Promise<Chromium> | undefined;
@@ -34,6 +51,7 @@ export class BrowserLoader implements Loader {
       load.some((asked) => asked === name) ? [] : type,
     );
     this.#job = job;
+    this.#http = httpLoader(gate, job);
     this.#rules = {
       gate,
       encoding,
@@ -51,15 +69,21 @@ export class BrowserLoader implements Loader {
   }
 
   async load(request: PageRequest, signal: AbortSignal, mayRedirect?: MayRedirect): Promise<PageCopy> {
+    const type = this.#job.types[request.type] as PageType;
+    const [url = ''] = request.url.split('#');
+    const sent = await this.#http.load({ ...request, url }, signal, mayRedirect);
+    if (!mayRender(sent) || formatOf({ ...sent, encoding: this.#job.encoding }, type) !== 'html') return sent;
+    // An application may route by the fragment.
+    const document = { ...sent, url: sent.url + request.url.slice(url.length) };
     for (let attempts = 0; ; ) {
       this.#chromium ??= launchChromium(this.#executable);
       const launched = this.#chromium;
       const chromium = await launched;
       try {
-        return await this.#render(chromium, request, mayRedirect, signal);
+        return await this.#render(chromium, document, type, signal);
       } catch (cause) {
         signal.throwIfAborted();
-        if (cause instanceof Unrendered) return copyOf(cause.answer, request.cookies, false);
+        if (cause instanceof Unrendered) return copyOf(cause.answer, sent.cookies, sent.setsCookies);
         if (cause instanceof MayfetchError) throw cause;
         // Another page brought this browser down, which is not held against this one.
         if (this.#chromium !== launched) continue;
@@ -77,15 +101,9 @@ export class BrowserLoader implements Loader {
     await (await this.#chromium?.catch(() => undefined))?.close();
   }
 
-  async #render(
-    { browser }: Chromium,
-    request: PageRequest,
-    mayRedirect: MayRedirect | undefined,
-    outer: AbortSignal,
-  ): Promise<PageCopy> {
-    const { agent, browser: waits, types } = this.#job;
-    const type = types[request.type] as PageType;
-    const startedAt = performance.now();
+  async #render({ browser }: Chromium, sent: PageCopy, type: PageType, outer: AbortSignal): Promise<PageCopy> {
+    const { agent, browser: waits } = this.#job;
+    const startedAt = performance.now() - sent.latencyMs;
     const ending = new AbortController();
     const { signal } = ending;
     const stopListening = onAbort([outer], (reason) => ending.abort(reason));
@@ -111,22 +129,12 @@ export class BrowserLoader implements Loader {
     try {
       const context = await answered(opening, hungMs * 3);
       const page = await answered(context.newPage(), hungMs * 3);
-      await answered(addCookies(context, request.cookies));
-      const traffic = new Traffic(this.#rules, page, ending);
-      const views = await Promise.race([visit(request, mayRedirect, page, traffic, type, waits, signal), watch(page)]);
+      await answered(addCookies(context, sent.cookies));
+      const traffic = new Traffic(this.#rules, page, { ...sent, setCookies: [] }, ending);
+      const views = await Promise.race([visit(page, traffic, type, waits, signal), watch(page)]);
       signal.throwIfAborted();
       const { document, cost } = traffic;
-      const cookies = (await answered(context.cookies())).map(
-        ({ name, value, domain, path, expires, secure, httpOnly }) => ({
-          name,
-          value,
-          domain,
-          path,
-          expires,
-          secure,
-          httpOnly,
-        }),
-      );
+      const cookies = (await answered(context.cookies())).map(plainCookie);
       const ms = Math.round(performance.now() - startedAt);
       const whole = { ...cost, ms, isCutShort: cost.isCutShort || views.isCutShort };
       return { ...copyOf(document, cookies, cookies.length > 0), views: views.states, cost: whole };

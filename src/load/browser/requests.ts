@@ -3,7 +3,7 @@ import { MayfetchError } from '../../errors.js';
 import type { Outgoing } from '../../gate/page-request.js';
 import { Refusal } from '../../gate/refusal.js';
 import type { Gate, WholeResponse } from '../../gate/types.js';
-import type { Headers, MayRedirect } from '../../model/page.js';
+import type { Headers } from '../../model/page.js';
 import { cookiesSetBy } from '../cookies.js';
 import { follow, type Route } from '../follow.js';
 import { MAX_PAGE_BYTES, type Resource } from '../types.js';
@@ -24,7 +24,8 @@ export const MAX_REQUESTS = 500;
 
 /** Sends one page's requests through the gate, and counts them. */
 export class Requests {
-  sent = 0;
+  /** The document came before. */
+  sent = 1;
   /** Those that the owner has not refused. */
   readonly otherHosts = new Set<string>();
   readonly #rules: RequestRules;
@@ -37,10 +38,8 @@ export class Requests {
     this.#signal = signal;
   }
 
-  page(first: Outgoing, foundOn: string | undefined, mayRedirect?: MayRedirect): Promise<Resource> {
-    return this.#follow(first, foundOn, {
-      mayFollow: (url) => this.#rules.isInScope(url) && (mayRedirect?.(url.href) ?? true),
-    });
+  page(first: Outgoing, foundOn: string): Promise<Resource> {
+    return this.#follow(first, foundOn, { mayFollow: this.#rules.isInScope });
   }
 
   part(first: Outgoing, foundOn: string): Promise<Resource> {
@@ -57,7 +56,7 @@ export class Requests {
   }
 
   /** Redirects are followed here, since the browser's next hop would not come back. */
-  async #follow(first: Outgoing, foundOn: string | undefined, route: Pick<Route, 'mayFollow'>): Promise<Resource> {
+  async #follow(first: Outgoing, foundOn: string, route: Pick<Route, 'mayFollow'>): Promise<Resource> {
     const keep = async (url: URL, lines: readonly string[]) =>
       addCookies(this.#context, await cookiesSetBy(url, lines));
     const resource = await follow(first, {
@@ -71,7 +70,7 @@ export class Requests {
     return { ...resource, setCookies: [] };
   }
 
-  async #send({ url, headers, ...init }: Outgoing, foundOn: string | undefined): Promise<WholeResponse> {
+  async #send({ url, headers, ...init }: Outgoing, foundOn: string): Promise<WholeResponse> {
     const { gate, ownHeaders, approvalOf } = this.#rules;
     this.#admit(url);
     if (this.sent >= MAX_REQUESTS)

@@ -3,10 +3,9 @@ import { MayfetchError } from '../../errors.js';
 import type { Outgoing } from '../../gate/page-request.js';
 import { Refusal } from '../../gate/refusal.js';
 import { isFatal } from '../../model/failure.js';
-import type { MayRedirect, PageCost } from '../../model/page.js';
-import { ACCEPT, type Resource } from '../types.js';
+import type { PageCost } from '../../model/page.js';
+import type { Resource } from '../types.js';
 import { Activity } from './activity.js';
-import { cookieHeader } from './cookies.js';
 import { FailedRequests, isTurnedAway, reasonOf } from './failed-requests.js';
 import { asUtf8, fulfil, isChallenge, mayRender, refreshTo } from './fulfil.js';
 import { type RequestRules, Requests } from './requests.js';
@@ -58,7 +57,7 @@ function frameOf(request: Request, page: Page): Frame | undefined {
 export class Traffic {
   readonly activity = new Activity();
   /** The main frame's document, as it was before any click. */
-  document!: Resource;
+  document: Resource;
   readonly #rules: TrafficRules;
   readonly #page: Page;
   readonly #visit: AbortController;
@@ -69,7 +68,8 @@ export class Traffic {
   #isBeingWorked = false;
   #isCutShort = false;
 
-  constructor(rules: TrafficRules, page: Page, visit: AbortController) {
+  constructor(rules: TrafficRules, page: Page, document: Resource, visit: AbortController) {
+    this.document = document;
     this.#rules = rules;
     this.#page = page;
     this.#visit = visit;
@@ -91,14 +91,8 @@ export class Traffic {
     return { requests: sent, otherHosts: [...otherHosts], refused, isCutShort: this.#isCutShort };
   }
 
-  /** Fetches the page, and takes the browser to it. A fragment is kept, since an application may route by it. */
-  async open(address: string, foundOn: string | undefined, mayRedirect: MayRedirect | undefined): Promise<void> {
-    const [bare = ''] = address.split('#');
-    const url = new URL(bare);
-    const headers = { ...ACCEPT, ...(await cookieHeader(this.#page.context(), url)) };
-    const answer = await this.#requests.page({ url, method: 'GET', headers, body: null }, foundOn, mayRedirect);
-    if (!mayRender(answer)) throw new Unrendered(answer);
-    this.document = { ...answer, url: answer.url + address.slice(bare.length) };
+  /** Takes the browser to the document. */
+  async open(): Promise<void> {
     this.#held.set(this.#page.mainFrame(), this.document);
     await this.#page.goto(this.document.url, { waitUntil: 'commit', timeout: 0 });
   }

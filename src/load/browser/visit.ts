@@ -3,7 +3,6 @@ import { selectOne } from '../../extract/css.js';
 import type { PageType } from '../../extract/graph.js';
 import { readInTime } from '../../extract/limits.js';
 import { sleep } from '../../gate/waiting.js';
-import type { MayRedirect, PageRequest } from '../../model/page.js';
 import { interact, type Views } from './interact.js';
 import { withSnapshot } from './snapshot.js';
 import type { Traffic } from './traffic.js';
@@ -20,10 +19,8 @@ const SETTLED_UNMARKED_MS = 500;
 /** A page that polls under ever new queries is never idle. */
 const MAX_BUSY_TIMEOUTS = 6;
 
-/** Shows a URL in a page, waits for it, works it, and gives the states to read. */
+/** Shows the traffic's document in a page, waits for it, works it, and gives the states to read. */
 export async function visit(
-  { url, foundOn }: PageRequest,
-  mayRedirect: MayRedirect | undefined,
   page: Page,
   traffic: Traffic,
   type: PageType,
@@ -41,7 +38,8 @@ export async function visit(
     (socket) => socket.close(),
   );
   context.on('page', (popup) => void popup.close().catch(() => {}));
-  await traffic.open(url, foundOn, mayRedirect);
+  const { url } = traffic.document;
+  await traffic.open();
 
   async function until(isMet: () => boolean | Promise<boolean>): Promise<void> {
     const since = performance.now();

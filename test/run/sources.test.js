@@ -1,0 +1,3 @@
+import { sourceTests } from './sources.js';
+
+sourceTests('fast');
