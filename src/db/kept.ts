@@ -68,7 +68,8 @@ export interface KeptCopy {
 export interface Keeping {
   readonly isGood: boolean;
   readonly variant: string;
-  readonly sent: string;
+  /** Left out where no cookie was sent. */
+  readonly sent?: string;
   readonly run: number | null;
   readonly reading?: readonly [readWith: string, PageOutcome] | undefined;
 }
@@ -152,7 +153,7 @@ export class KeptPages {
     asked: string,
     key: string,
     { head, digest, packed }: PackedCopy,
-    { isGood, variant, sent, run, reading }: Keeping,
+    { isGood, variant, sent = '', run, reading }: Keeping,
   ): Promise<void> {
     await this.#write((db) => {
       db.prepare('DELETE FROM redirects WHERE key IN (?, ?)').run(asked, key);

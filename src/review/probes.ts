@@ -92,7 +92,6 @@ export async function probeAccess(
     await kept.keep(keyOf(first), keyOf(url), packed, {
       isGood: false,
       run: null,
-      sent: '',
       variant: variantOf(job, { type: '', cookies: [] }, copy),
     });
   }
@@ -100,7 +99,7 @@ export async function probeAccess(
   for (const { url, foundOn } of await probeUrls(project, gate, mayProbe, signal)) {
     if (probes.length >= MAX_PROBES) break;
     const address = pageAddress(url, false);
-    await probe(address, address, foundOn, []);
+    if (!probes.some((each) => keyOf(each.url) === keyOf(address))) await probe(address, address, foundOn, []);
   }
   return probes;
 }
