@@ -1,7 +1,9 @@
+// `Parameters<typeof run>` reads a function's last overload, so that one is the signature that was first released.
+
 export type { Progress } from './crawl/progress.js';
 export { type Classification, classifyPage, type FetchedPage } from './extract/classify.js';
 export type { Row, Value } from './extract/graph.js';
-export { type Change, type ChangesOptions, exportChanges } from './job/changes.js';
+export { type Change, type ChangesOptions, type CompoundKeyOptions, exportChanges } from './job/changes.js';
 export { type ExportOptions, exportRecords } from './job/export.js';
 export { listRuns } from './job/history.js';
 export type { PilotReport } from './job/pilot/pilot.js';

@@ -20,7 +20,12 @@ import { listRuns, runNumbered } from './history.js';
 export interface ChangesOptions {
   /** Default: the last accepted run. It is compared with the accepted run before it. */
   readonly run?: number;
-  /** The field or fields that identify a record. Default: the project's `key`. */
+  /** The field that identifies a record. Default: the project's `key`. */
+  readonly key?: string;
+}
+
+export interface CompoundKeyOptions extends Omit<ChangesOptions, 'key'> {
+  /** The field or fields that identify a record. */
   readonly key?: string | readonly string[];
 }
 
@@ -45,13 +50,15 @@ const BATCH = { groups: 200, characters: 4 * 2 ** 20 };
 const badKey = (message: string): MayfetchError => new MayfetchError('BAD_KEY', message);
 
 /** What was added, changed and removed since the accepted run before. Rejects with BAD_KEY or NO_EARLIER_RUN. */
-export async function* exportChanges(source?: ProjectSource, options: ChangesOptions = {}): AsyncIterable<Change> {
+export function exportChanges(source?: ProjectSource, options?: CompoundKeyOptions): AsyncIterable<Change>;
+export function exportChanges(project: Project, options?: ChangesOptions): AsyncIterable<Change>;
+export async function* exportChanges(source?: ProjectSource, options: CompoundKeyOptions = {}): AsyncIterable<Change> {
   warnOfUnknownOptions(options, ['run', 'key'], 'exportChanges');
   for await (const batch of (await openChanges(await projectFrom(source), options)).batches) yield* batch;
 }
 
 /** Checks every key at once, so that a refusal comes before any output. */
-export async function openChanges(project: Project, options: ChangesOptions): Promise<Changes> {
+export async function openChanges(project: Project, options: CompoundKeyOptions): Promise<Changes> {
   const key = [options.key ?? keyFieldsOf(project)].flat();
   if (key.length === 0) {
     throw badKey('Changes need a field that identifies a record. Name it with --key, or as "key" in the project file.');

@@ -30,6 +30,8 @@ export interface Export extends Table {
 const PAGES_AT_ONCE = 500;
 
 /** One run's records, in the order in which their pages were found. Rejects with NO_ACCEPTED_RUN or NO_SUCH_RUN. */
+export function exportRecords(source?: ProjectSource, options?: ExportOptions): AsyncIterable<Row>;
+export function exportRecords(project: Project, options?: ExportOptions): AsyncIterable<Row>;
 export async function* exportRecords(source?: ProjectSource, options: ExportOptions = {}): AsyncIterable<Row> {
   warnOfUnknownOptions(options, ['run', 'quarantined', 'source'], 'exportRecords');
   for await (const batch of (await openExport(await projectFrom(source), options)).batches) yield* batch;

@@ -2,9 +2,14 @@ import { allRuns } from '../db/runs.js';
 import { MayfetchError, quote } from '../errors.js';
 import type { RunSummary } from '../model/run.js';
 import { type ProjectSource, projectFrom } from '../project/load.js';
+import type { Project } from '../project/types.js';
 
 /** A project's pilots and runs, oldest first. */
-export const listRuns = async (source?: ProjectSource): Promise<RunSummary[]> => allRuns(await projectFrom(source));
+export function listRuns(source?: ProjectSource): Promise<RunSummary[]>;
+export function listRuns(project: Project): Promise<RunSummary[]>;
+export async function listRuns(source?: ProjectSource): Promise<RunSummary[]> {
+  return allRuns(await projectFrom(source));
+}
 
 /** @internal The pilot or run that was worked on last. A resumed run keeps its number, so it may be older than its last pilot. */
 export function lastActive(runs: readonly RunSummary[]): RunSummary | undefined {

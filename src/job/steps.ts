@@ -67,6 +67,8 @@ export interface StepResult {
 const STEP_OPTIONS = ['signal', 'onProgress', 'onReview', 'onPilot'];
 
 /** Makes and records a review. */
+export function review(source?: ProjectSource, options?: ReviewOptions): Promise<Review>;
+export function review(project?: Project | string, options?: ReviewOptions): Promise<Review>;
 export async function review(source?: ProjectSource, options: ReviewOptions = {}): Promise<Review> {
   warnOfUnknownOptions(options, ['accept', 'signal'], 'review');
   const project = await projectFrom(source);
@@ -86,12 +88,16 @@ export async function review(source?: ProjectSource, options: ReviewOptions = {}
 }
 
 /** Reviews the project if need be, then tries it on a small sample. */
+export function pilot(source?: ProjectSource, options?: StepOptions): Promise<StepResult>;
+export function pilot(project?: Project | string, options?: StepOptions): Promise<StepResult>;
 export async function pilot(source?: ProjectSource, options: StepOptions = {}): Promise<StepResult> {
   warnOfUnknownOptions(options, STEP_OPTIONS, 'pilot');
   return takeSteps(await projectFrom(source), 'pilot', options);
 }
 
 /** Does whatever step is missing, and then runs or resumes the job. */
+export function run(source?: ProjectSource, options?: RunOptions): Promise<StepResult>;
+export function run(project?: Project | string, options?: RunOptions): Promise<StepResult>;
 export async function run(source?: ProjectSource, options: RunOptions = {}): Promise<StepResult> {
   warnOfUnknownOptions(options, [...STEP_OPTIONS, 'restart', 'skip', 'workers'], 'run');
   const project = await projectFrom(source);

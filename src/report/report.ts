@@ -28,6 +28,8 @@ export interface ReportOptions {
 }
 
 /** Writes one self-contained HTML file, and gives its absolute path. */
+export function writeReport(source?: ProjectSource, options?: ReportOptions): Promise<string>;
+export function writeReport(project: Project, options?: ReportOptions): Promise<string>;
 export async function writeReport(source?: ProjectSource, options: ReportOptions = {}): Promise<string> {
   warnOfUnknownOptions(options, ['run', 'output'], 'writeReport');
   const project = await projectFrom(source);

@@ -37,7 +37,7 @@ export function runSummary(run: RunSummary, { requests, journal }: Traffic, find
   const states = (Object.keys(PAGE_STATES) as PageState[]).filter((state) => pages[state] > 0);
   return html`<section><h2>${run.kind === 'pilot' ? 'Pilot' : 'Run'} ${run.id} ${stateBadge(run.state)}</h2>
 ${run.replayOf && html`<p>This is a replay of run ${run.replayOf}. It read that run's kept pages again, and sent no request. The journal, requests and reviews below are that run's.</p>`}
-${list(run.reasons.map(prose))}${next && html`<p class="next"><b>To go on:</b> ${next}</p>`}
+${list(run.reasons.map(prose))}${next && html`<p class="next"><b>Next:</b> ${next}</p>`}
 <div class="figures">${figures}</div>
 ${facts({
   Started: moment(run.startedAt),

@@ -84,7 +84,7 @@ export interface Preferences {
   readonly contentSignals: readonly UsagePreference[];
   readonly contentUsage: readonly UsagePreference[];
   /** Every License line, whichever group it stands in. */
-  readonly licenses: readonly Located<{ url: string }>[];
+  readonly licenses?: readonly Located<{ url: string }>[];
 }
 
 export type UsagePreference = Located<{

@@ -141,7 +141,7 @@ test('a real run that paused is reported with its pause and skipped rule, and ex
   await cli('report');
   const page = readFileSync(join(cwd, 'report.html'), 'utf8');
   expect(page).toMatch(/>paused<.*>challenge<.*<code>\.mayfetch.*line 2: Disallow: \/catalog\/item\/7/s);
-  expect(page).toMatch(/To go on:.*mayfetch run.*<b>1<\/b> Pause</s);
+  expect(page).toMatch(/Next:.*mayfetch run.*<b>1<\/b> Pause</s);
   expect(page).not.toContain(cwd);
   expect(await cli('export')).toMatchObject({ code: 1, stdout: '' });
 });

@@ -4,7 +4,7 @@ import { counted } from '../../figures.js';
 import { encodeTable, FORMATS, type Format, formatOf } from '../../formats/encode.js';
 import { saveOutput } from '../../formats/save.js';
 import type { Table } from '../../formats/table.js';
-import type { ChangesOptions } from '../../job/changes.js';
+import type { CompoundKeyOptions } from '../../job/changes.js';
 import type { ExportOptions } from '../../job/export.js';
 import type { Project } from '../../project/types.js';
 import { addProjectArgument, projectOf } from '../input/project-argument.js';
@@ -98,7 +98,7 @@ async function pagesOutput(project: Project, options: ExportOptions): Promise<Ou
   return { table, summary: `the pages of ${table.run.kind} ${table.run.id}`, notices: table.notices };
 }
 
-async function changesOutput(project: Project, options: ChangesOptions, format: Format): Promise<Output> {
+async function changesOutput(project: Project, options: CompoundKeyOptions, format: Format): Promise<Output> {
   const { changesTable, openChanges } = await import('../../job/changes.js');
   const changes = await openChanges(project, options);
   async function* nested(): AsyncIterable<Row[]> {

@@ -73,7 +73,16 @@ function yieldText({ state, records, lacks, detail }: PilotReport['pages'][numbe
   return lacks.length > 0 ? `${gave}, with gaps in ${lacks.join(', ')}` : gave;
 }
 
-export function pilotText({ run, pause, pages, records, misses, rendering, gaps, conditions }: PilotReport): string {
+export function pilotText({
+  run,
+  pause,
+  pages,
+  records,
+  misses = [],
+  rendering,
+  gaps,
+  conditions,
+}: PilotReport): string {
   const origins = new Set(pages.map(({ url }) => new URL(url).origin));
   const pageRows = pages
     .filter(

@@ -29,7 +29,7 @@ export interface PilotReport extends Ending {
   }[];
   readonly records: readonly Row[];
   /** For each selector that found nothing on any page, what is near it. */
-  readonly misses: readonly string[];
+  readonly misses?: readonly string[];
   /** Null where no browser was used. */
   readonly rendering: Rendering | null;
   /** What the sample did not cover, and other things worth knowing before a run. */
