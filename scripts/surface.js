@@ -1,7 +1,6 @@
-// Rewrites api/ from the build. A test fails when it is out of date, so that a change to the surface shows in review.
+// Rewrites api/ and the manual's reference from the build. A test fails when they are out of date, so that a change to the
+// surface shows in review.
 import { writeFileSync } from 'node:fs';
-import { commandSurface } from './surface/commands.js';
-import { librarySurface } from './surface/library.js';
+import { generatedFiles } from './surface/files.js';
 
-writeFileSync('api/library.txt', librarySurface());
-writeFileSync('api/commands.txt', await commandSurface());
+for (const [path, text] of Object.entries(await generatedFiles())) writeFileSync(path, text);

@@ -24,3 +24,5 @@ pages:
 
 key: url
 schedule: { cron: "30 4 * * *", timezone: UTC }
+retention: { age: 90d }
+webhook: { url: https://hooks.example.com/mayfetch, accepted: true }

@@ -1,19 +1,29 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 
-/** A section's terms, without their descriptions: wording may change, where names may not. */
-function terms(help, heading) {
-  const section = help.split('\n\n').find((paragraph) => paragraph.startsWith(`${heading}:\n`)) ?? '';
-  return [...section.matchAll(/^ {2}(\S+(?: \S+)*)/gm)]
+const paragraphsOf = (help) => help.split('\n\n').filter((paragraph) => /^[A-Z].*:\n/.test(paragraph));
+
+/** The terms of some paragraphs, without their descriptions: wording may change, where names may not. */
+const termsIn = (paragraphs) =>
+  [...paragraphs.join('\n').matchAll(/^ {2}(\S+(?: \S+)*)/gm)]
     .map(([, term]) => term)
-    .filter((term) => !term.match(/^(-h, --)?help\b/));
+    .filter((term) => !/^(-h, --)?help\b/.test(term));
+
+/** The `--help` of the command, and of everything under it. */
+export async function helpTexts(words = []) {
+  const { stdout: help } = await promisify(execFile)(process.execPath, ['bin/mayfetch.js', ...words, '--help']);
+  const texts = [{ name: ['mayfetch', ...words].join(' '), help }];
+  const headings = words.length === 0 ? /^(?!Options:|Examples:)/ : /^Commands:/;
+  const groups = paragraphsOf(help).filter((paragraph) => headings.test(paragraph));
+  for (const term of termsIn(groups)) texts.push(...(await helpTexts([...words, term.split(/[ |]/)[0]])));
+  return texts;
 }
 
-/** The usage line and flags of the command and of everything under it, as `--help` gives them. */
-export async function commandSurface(words = []) {
-  const { stdout: help } = await promisify(execFile)(process.execPath, ['bin/mayfetch.js', ...words, '--help']);
-  const flags = terms(help, 'Options').map((flag) => `  ${flag}\n`);
-  const parts = [`${/^Usage: (.*)/.exec(help)[1]}\n${flags.sort().join('')}`];
-  for (const term of terms(help, 'Commands')) parts.push(await commandSurface([...words, term.split(/[ |]/)[0]]));
-  return parts.join('\n');
+/** Each command's usage line and flags. */
+export function commandSurface(texts) {
+  const parts = texts.map(({ help }) => {
+    const flags = termsIn(paragraphsOf(help).filter((paragraph) => paragraph.startsWith('Options:')));
+    return [/^Usage: (.*)/.exec(help)[1], ...flags.sort().map((flag) => `  ${flag}`), ''].join('\n');
+  });
+  return parts.sort().join('\n');
 }

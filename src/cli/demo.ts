@@ -1,6 +1,7 @@
+import { once } from 'node:events';
 import { dirname, join } from 'node:path';
 import { writeDemoProject } from '../demo/project.js';
-import { openShop, type Shop } from '../demo/shop.js';
+import { openShop, type Season, type Shop } from '../demo/shop.js';
 import { type Finding, logFindings, pilotFindings, reviewFindings } from '../demo/story.js';
 import { MayfetchError } from '../errors.js';
 import { counted } from '../figures.js';
@@ -11,6 +12,7 @@ import { pilot, review, run, type StepResult } from '../job/steps.js';
 import { loadProject } from '../project/load.js';
 import type { Project } from '../project/types.js';
 import { writeReport } from '../report/report.js';
+import { portTaken } from './listen.js';
 import { clearProgress, drawProgress } from './output/progress-bar.js';
 import { table } from './output/table.js';
 import { stopSignal } from './stop-signal.js';
@@ -39,6 +41,17 @@ export async function showDemo(dir: string | undefined): Promise<void> {
   } finally {
     shop.close();
   }
+}
+
+/** Serves the shop alone, until stopped, and prints its log. */
+export async function serveShop(season: Season, port: number): Promise<void> {
+  const stopped = once(stopSignal(), 'abort');
+  const shop = await openShop(port, season, ({ status, path }) => void print(`${status} ${safeText(path)}\n`)).catch(
+    portTaken(port),
+  );
+  await print(`The shop is at ${shop.origin}/catalog/\nPress Ctrl-C to close it.\n`);
+  await stopped;
+  shop.close();
 }
 
 async function showJob(project: Project, shop: Shop): Promise<void> {

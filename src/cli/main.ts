@@ -21,11 +21,14 @@ for (const stream of [process.stdout, process.stderr]) {
 }
 
 const args = process.argv.slice(2);
-const named = COMMANDS.get(args[0] ?? '');
+const named = new Map(Object.values(COMMANDS).flatMap((commands) => Object.entries(commands))).get(args[0] ?? '');
 
 const program = new Command('mayfetch')
-  .description('May I fetch this URL? Exact RFC 9309 answers, with the line that decides.')
+  .description(
+    'Scrape public sites, and keep to what they ask: exact robots.txt answers, one rate for each host, and data that you can trust.',
+  )
   .version(VERSION)
+  .configureHelp({ subcommandTerm: (command) => command.name() })
   .exitOverride()
   .configureOutput({
     outputError(text) {
@@ -36,14 +39,20 @@ const program = new Command('mayfetch')
   .addHelpText(
     'after',
     `
-Example:
+Examples:
+  mayfetch init https://example.com/shop/ --auto --contact bot@example.com
   mayfetch check https://example.com/shop/ --agent ExampleBot
 
 Exit codes: 0 yes, 1 no, 2 bad usage or input, 3 not now (unreachable, refused, paused).`,
   );
 
 try {
-  for (const load of named ? [named] : COMMANDS.values()) (await load()).register(program);
+  if (named) (await named()).register(program);
+  for (const [heading, commands] of named ? [] : Object.entries(COMMANDS)) {
+    program.commandsGroup(`${heading}:`);
+    for (const load of Object.values(commands)) (await load()).register(program);
+  }
+  program.commandsGroup('Learn more:').helpCommand('help [command]', 'show the options and examples of a command');
   await program.parseAsync(args, { from: 'user' });
 } catch (error) {
   if (error instanceof CommanderError) {

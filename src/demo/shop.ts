@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
@@ -16,6 +17,10 @@ export interface Shop {
   throttleAfter(requests: number): void;
   close(): void;
 }
+
+/** In a sale, two prices drop and a chair goes. A redesign also renames the classes of a product's page. */
+export const SEASONS = ['usual', 'sale', 'redesign'] as const;
+export type Season = (typeof SEASONS)[number];
 
 export const RETRY_AFTER_SECONDS = 2;
 export const DISALLOWED = '/catalog/trade/';
@@ -57,33 +62,45 @@ const picture = ({ colour, outline }: Chair) =>
   `<svg viewBox="0 0 120 76" stroke="${colour}"><path d="${outline}"/></svg>`;
 const price = (chair: Chair) => `<p class="price">${chair.price}</p>`;
 
-function pageAt(path: string): string | undefined {
-  const chair = CHAIRS.find((candidate) => candidate.path === path);
-  if (chair)
-    return layout(chair.name, 'product', `${picture(chair)}${price(chair)}<p class="stock">${chair.stock}</p>`);
+const IN_THE_SALE = CHAIRS.slice(0, -1).map((chair, n) => (n < 2 ? { ...chair, price: '€99.00' } : chair));
+
+function pageAt(path: string, season: Season): string | undefined {
+  const chairs = season === 'usual' ? CHAIRS : IN_THE_SALE;
+  const chair = chairs.find((candidate) => candidate.path === path);
+  if (chair) {
+    const page = layout(chair.name, 'product', `${picture(chair)}${price(chair)}<p class="stock">${chair.stock}</p>`);
+    return season === 'redesign'
+      ? page.replace(/(?<=[."])price\b/g, 'amount').replace(/(?<=[."])stock\b/g, 'supply')
+      : page;
+  }
   const listing = /^\/catalog\/(?:\?page=(\d+))?$/.exec(path);
   if (!listing) return undefined;
   const number = Number(listing[1] ?? 1);
-  const cards = CHAIRS.slice((number - 1) * PER_LISTING, number * PER_LISTING).map(
-    (listed) =>
-      `<li class="chair">${picture(listed)}<a class="product" href="${listed.path}">${listed.name}</a>${price(listed)}</li>`,
-  );
+  const cards = chairs
+    .slice((number - 1) * PER_LISTING, number * PER_LISTING)
+    .map(
+      (listed) =>
+        `<li class="chair">${picture(listed)}<a class="product" href="${listed.path}">${listed.name}</a>${price(listed)}</li>`,
+    );
   const offer = `<p><a class="product" href="${DISALLOWED}offer-${number}">Trade offer</a></p>`;
-  const next = number * PER_LISTING < CHAIRS.length ? `<a rel="next" href="?page=${number + 1}">Next</a>` : '';
+  const next = number * PER_LISTING < chairs.length ? `<a rel="next" href="?page=${number + 1}">Next</a>` : '';
   return layout('Chairs', 'catalog', `<ul>${cards.join('\n')}</ul>${offer}${next}`);
 }
 
 /** A small chair shop on loopback. */
-export async function openShop(port = 0): Promise<Shop> {
+export async function openShop(port = 0, season: Season = 'usual', onHit?: (hit: Hit) => void): Promise<Shop> {
   const log: Hit[] = [];
   let throttleAt = -1;
-  const server = createServer(({ url: path = '/' }, response) => {
+  const server = createServer(({ url: path = '/', headers }, response) => {
     const isRobots = path === '/robots.txt';
-    const body = isRobots ? ROBOTS : pageAt(path);
-    const status = log.length === throttleAt ? 429 : body ? 200 : 404;
-    log.push({ at: performance.now(), path, status });
+    const body = isRobots ? ROBOTS : pageAt(path, season);
+    const etag = `"${hash('sha1', body ?? '')}"`;
+    const status = log.length === throttleAt ? 429 : !body ? 404 : headers['if-none-match'] === etag ? 304 : 200;
+    const hit = { at: performance.now(), path, status };
+    log.push(hit);
+    onHit?.(hit);
     if (status === 429) response.setHeader('retry-after', RETRY_AFTER_SECONDS);
-    response.writeHead(status, { 'content-type': `text/${isRobots ? 'plain' : 'html'}; charset=utf-8` });
+    response.writeHead(status, { etag, 'content-type': `text/${isRobots ? 'plain' : 'html'}; charset=utf-8` });
     response.end(status === 200 ? body : '');
   });
   await once(server.listen(port, '127.0.0.1'), 'listening');

@@ -26,23 +26,44 @@ const refining = {
   locale: locale
     .optional()
     .describe("How a number or date is written, such as de. Default: the project's, else the page's."),
-  regex: regex.optional().describe('Keeps the first group of the first match or, with no group, the whole match.'),
+  regex: regex
+    .optional()
+    .describe(
+      'Keeps the first group of the first match or, with no group, the whole match. It runs before type, but sees an href or src absolute.',
+    ),
   flags: z
     .string()
     .regex(/^(?!.*(.).*\1)[imsu]+$/, 'Give any of i, m, s and u, each once.')
     .optional()
     .describe("The regex's flags, such as i."),
 };
-const required = z.boolean().optional().describe('Whether a right record has this value.');
+const required = z
+  .boolean()
+  .optional()
+  .describe('A right record has this value, so it is held to the minFieldFill limits.');
 
 const source = z.strictObject({
   ...place,
-  attribute: text.optional().describe('Reads this attribute, not the text. src and href are made absolute.'),
-  jsonLd: text.optional().describe("A path in the page's JSON-LD, such as Product.offers.price."),
+  attribute: text
+    .optional()
+    .describe(
+      'Reads this attribute, not the text. src and href are made absolute and lose any login, unless you give type: text.',
+    ),
+  jsonLd: text
+    .optional()
+    .describe(
+      "A path in the page's JSON-LD, such as Product.offers.price. Lists, @graph and @id are followed, and image.1 picks an item.",
+    ),
   microdata: text.optional().describe('The same, in microdata.'),
   meta: text.optional().describe('The name or property of a meta tag, such as og:title.'),
-  response: z.enum(['url', 'time']).optional().describe("The page's URL, or when it was fetched."),
-  type: z.enum(['text', 'html', 'markdown', 'number', 'date', 'url', 'image']).optional(),
+  response: z
+    .enum(['url', 'time'])
+    .optional()
+    .describe("The page's URL, or when it was fetched, which --changes ignores."),
+  type: z
+    .enum(['text', 'html', 'markdown', 'number', 'date', 'url', 'image'])
+    .optional()
+    .describe('What to make of the value. image is the largest or lazily loaded picture.'),
   stripTags: z.boolean().optional().describe('The value is HTML in a string: reads its text.'),
   multiple: z.boolean().optional().describe('Keeps every match, as a list.'),
   ...refining,
@@ -52,7 +73,11 @@ const orCss = <T extends z.ZodType>(keys: T) =>
   z.union([selector, keys], 'Give a CSS selector or a JSONPath, or keys such as "css".');
 
 const field = source.extend({
-  first: z.array(orCss(source)).min(1).optional().describe('Places to try in turn. The first with a value wins.'),
+  first: z
+    .array(orCss(source))
+    .min(1)
+    .optional()
+    .describe('Places to try in turn. The first with a value wins, and keys beside the list apply to all.'),
   required,
 });
 
@@ -62,7 +87,7 @@ export const column = z.strictObject({
   header: text.optional().describe("The text of the column's header."),
   parent: text.optional().describe('The text of a header above that one.'),
   position: whole(1, 1000).optional().describe('In place of a header: which column, from 1.'),
-  type: z.enum(['text', 'number', 'date']).optional(),
+  type: z.enum(['text', 'number', 'date']).optional().describe('What to make of the value.'),
   ...refining,
   required,
 });

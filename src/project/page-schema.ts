@@ -8,29 +8,48 @@ const jsonPlace = { ...place, attribute: text.optional().describe('With json: th
 
 const table = z.strictObject({
   css: css.describe('The table or tables.'),
-  headerRow: css.optional(),
-  dataRows: css.optional(),
-  columns: z.record(z.string(), z.union([text, column], 'Give the text of a header, or keys such as "header".')),
+  headerRow: css.optional().describe('The row of headers, where that is not plain.'),
+  dataRows: css.optional().describe('The rows of data, where those are not plain.'),
+  columns: z
+    .record(z.string(), z.union([text, column], 'Give the text of a header, or keys such as "header".'))
+    .describe('Each is the text of a header, in any case and across spans, or the keys below.'),
 });
 
 const follow = z.strictObject({
   ...jsonPlace,
-  match: normalisedPattern.optional().describe('Every link whose URL fits this robots.txt pattern, such as "/docs/*".'),
+  match: normalisedPattern
+    .optional()
+    .describe(
+      'Every link whose URL fits this robots.txt pattern, such as "/docs/*". It passes no fields on, and skips downloads and extensions such as .pdf that the pattern does not name.',
+    ),
   linkHeader: text.optional().describe("A relation in the response's Link header, such as next."),
   list: z.enum(['items', 'next']).optional().describe('With "extract: list": its items, or its next page.'),
-  param: text.optional().describe("The match is a cursor, to put in this parameter of the page's own URL."),
+  param: text
+    .optional()
+    .describe(
+      "The match is a cursor, to put in this parameter of the page's own URL. One that is null, empty or 0 ends the list.",
+    ),
   page: pageName,
   pagination: z.boolean().optional().describe("More of the same list. Default: true for the page's own type."),
-  from: z.enum(['href', 'attributes', 'script', 'text', 'auto']).optional().describe('Where the URL is.'),
+  from: z
+    .enum(['href', 'attributes', 'script', 'text', 'auto'])
+    .optional()
+    .describe('Where in the match the URL is. Default: href.'),
 });
 
 const interaction = z.strictObject({
   clickMore: css.optional().describe('A button that adds to the page. The page is read after the last click.'),
-  clickPages: css.optional().describe('A button that replaces the list. The page is read before and after each click.'),
+  clickPages: css
+    .optional()
+    .describe(
+      'A button that replaces the list. The page is read before and after each click, and a row that an earlier state had is dropped.',
+    ),
   scroll: z
     .union([z.literal(true), css], 'Give true, or a CSS selector for the elements that scrolling adds.')
     .optional()
-    .describe('Scrolls to the end of the page or, given CSS, to its last match.'),
+    .describe(
+      'Scrolls to the end of the page or, given CSS, to its last match, which serves a list with its own scroll bar.',
+    ),
   max: whole(1, MAX_REPEATS).default(DEFAULT_REPEATS).describe('The most clicks or scrolls.'),
 });
 
@@ -57,7 +76,9 @@ const repeated: z.ZodType<Repeated> = z
   .meta({ id: 'repeatedElement' });
 
 const contents = {
-  fields: fields.optional().describe('Each is a key of an exported record.'),
+  fields: fields
+    .optional()
+    .describe('The values of a record, by name. Each is a CSS selector, a JSONPath, or the keys of a field.'),
   follow: z.array(follow).meta({ id: 'follow' }).optional().describe('Links to open. Every match is followed.'),
   tables: z.array(table).meta({ id: 'tables' }).optional().describe('Each data row is a record.'),
   each: z.array(repeated).optional().describe('Each match is a record, with fields and links of its own.'),

@@ -9,9 +9,16 @@ import * as value from './values.js';
 const { checkedText, duration, percentage, refusalOf, text, whole } = value;
 const MAX_PAGES = 1_000_000_000;
 
-const note = text.nullable().default(null);
+const optionalText = text.nullable().default(null);
+const note = optionalText.describe('What the answer rests on.');
 const flag = (description: string) => z.boolean().default(false).describe(description);
-const layer = { status: z.enum(['clear', 'unsure', 'blocked']).default('unsure'), note };
+const layer = {
+  status: z
+    .enum(['clear', 'unsure', 'blocked'])
+    .default('unsure')
+    .describe('Your own answer. Only clear lets the job proceed.'),
+  note,
+};
 
 function cronProblem(cron: string): string | null {
   const fix = 'Give five fields, as in "0 3 * * *" for 03:00 daily, or six with seconds first.';
@@ -39,7 +46,7 @@ export const projectSchema = z
     version: z
       .literal(1, 'Write "version: 1", with no quotes around the number.')
       .describe("The version of this file's format."),
-    name: text,
+    name: text.describe('The name of the job.'),
     owner: text.describe('Who answers for this job.'),
     purpose: text.describe('What is collected, and why.'),
     agent: z.strictObject({
@@ -52,13 +59,20 @@ export const projectSchema = z
     }),
     scope: z
       .strictObject({
-        origins: z.array(value.origin).min(1, 'List at least one origin, such as https://example.com.'),
+        origins: z
+          .array(value.origin)
+          .min(1, 'List at least one origin, such as https://example.com.')
+          .describe('The sites that pages may be on, such as https://example.com.'),
         paths: z
           .array(value.normalisedPattern)
           .min(1, 'List at least one pattern, such as "/*".')
           .prefault(['/*'])
-          .describe('The pages that may be fetched, as robots.txt patterns.'),
-        maxPages: whole(1, MAX_PAGES).default(1000).describe('The most pages in one run.'),
+          .describe(
+            'The pages that may be fetched, as robots.txt patterns. They do not bound robots.txt, sitemaps or assets.',
+          ),
+        maxPages: whole(1, MAX_PAGES)
+          .default(1000)
+          .describe('The most pages in one run. A run that reaches it ends, and says how many were left.'),
         exclude: z
           .array(value.normalisedPattern)
           .default([])
@@ -66,8 +80,10 @@ export const projectSchema = z
         dropParams: z
           .array(text)
           .default([])
-          .describe("Query parameters that are no part of a page's identity, such as ref or cmp_*."),
-        keepParams: z.array(text).default([]).describe('Those that are, though they usually only track a visitor.'),
+          .describe(
+            "Query parameters that are no part of a page's identity, such as ref or cmp_*, beside utm_*, PHPSESSID and their like.",
+          ),
+        keepParams: z.array(text).default([]).describe("Query parameters that are always part of a page's identity."),
       })
       .transform(({ exclude, dropParams, keepParams, ...scope }) => ({
         ...scope,
@@ -78,14 +94,16 @@ export const projectSchema = z
       })),
     request: z
       .strictObject({
-        headers: value.headers.prefault({}).describe("Sent to the scope's origins, such as Accept-Language."),
+        headers: value.headers
+          .prefault({})
+          .describe("Sent to the scope's origins, such as Accept-Language. Not User-Agent, Cookie or Authorization."),
       })
       .prefault({}),
     rate: z
       .strictObject({
         interval: duration.prefault('1s').describe("The gap between requests to a host. A site's longer one wins."),
-        concurrency: whole(1, 1000).default(2),
-        basis: note.describe('Why this rate is right.'),
+        concurrency: whole(1, 1000).default(2).describe('The most requests under way on a host at once.'),
+        basis: optionalText.describe('Why this rate is right.'),
       })
       .prefault({}),
     review: z
@@ -100,74 +118,100 @@ export const projectSchema = z
             redistribution: flag('The records will be published or passed on.'),
           })
           .prefault({}),
-        alternatives: note.describe('Any authorised way to the same data, such as an API or a feed.'),
+        alternatives: optionalText.describe('Any authorised way to the same data, such as an API or a feed.'),
         qualified: z
-          .strictObject({ by: text, date: z.iso.date('Give a date as year-month-day, such as 2026-03-31.'), note })
+          .strictObject({
+            by: text.describe('Who gave it.'),
+            date: z.iso
+              .date('Give a date as year-month-day, such as 2026-03-31.')
+              .describe('When, such as 2026-03-31.'),
+            note,
+          })
           .nullable()
           .default(null)
-          .describe('A review by someone qualified to give one.'),
+          .describe('A review by someone qualified to give one, which any of the four flags above calls for.'),
       })
       .prefault({}),
-    driver: z.enum(['fast', 'fulljs']).default('fast'),
+    driver: z.enum(['fast', 'fulljs']).default('fast').describe('Plain HTTP, or fulljs to render pages in Chromium.'),
     pageLoadDelay: duration.prefault('0s').describe("With fulljs, a further wait once a page's marker is there."),
     browser: z
       .strictObject({
-        executable: note.describe("Chromium's path. Default: MAYFETCH_CHROMIUM, else PATH."),
+        executable: optionalText.describe(
+          "Chromium's path. Default: MAYFETCH_CHROMIUM, else PATH, else where Chrome or Edge is usually installed.",
+        ),
         timeout: duration.prefault('10s').describe('How long an idle page may go without its marker.'),
         load: z
           .array(z.enum(['images', 'fonts', 'media']))
           .default([])
-          .describe('What is otherwise not loaded.'),
+          .describe('Any of images, fonts and media, which are otherwise not requested.'),
         refuseHosts: z.array(value.host).default([]).describe('Hosts outside the scope that pages may never ask.'),
       })
       .prefault({}),
-    locale: value.locale.optional().describe("How the site writes numbers, such as de. Default: each page's language."),
+    locale: value.locale
+      .optional()
+      .describe("How the site writes numbers and dates, such as de. Default: each page's language."),
     encoding: value.encoding
       .optional()
       .describe('The encoding of every page, such as windows-1251. It outranks what they declare.'),
-    start: z.array(start).min(1, 'List at least one url or sitemap.').optional(),
+    start: z
+      .array(start)
+      .min(1, 'List at least one url or sitemap.')
+      .optional()
+      .describe('Where a run begins. Each entry has a page type, and a url, urls or a sitemap.'),
     pages: pages.optional().describe('The types of page, by names of your choice.'),
     webScraper: text.optional().describe('The path of a Web Scraper export, in place of "start" and "pages".'),
     pilot: z
       .strictObject({
-        pages: whole(1, 10_000).default(20),
+        pages: whole(1, 10_000).default(20).describe('How many pages a pilot reads.'),
         urls: z.array(pageUrl).default([]).describe('Pages that every pilot includes.'),
       })
       .prefault({}),
     quality: z
       .strictObject({
-        minRecords: whole(0, MAX_PAGES).default(1),
-        maxFailedPages: percentage().prefault('5%'),
-        maxEmptyPages: percentage().prefault('5%'),
-        minFieldFill: percentage().prefault('95%').describe('Of each required field.'),
-        maxRecordDrop: percentage().prefault('50%').describe('Against the last accepted run.'),
-        maxRecordGrowth: percentage(1_000_000).prefault('100%').describe('Against the last accepted run.'),
+        minRecords: whole(0, MAX_PAGES).default(1).describe('The fewest records.'),
+        maxFailedPages: percentage().prefault('5%').describe('The share of pages that may fail.'),
+        maxEmptyPages: percentage()
+          .prefault('5%')
+          .describe('The share that may have no data, no links and no empty marker.'),
+        minFieldFill: percentage().prefault('95%').describe('The share of records that must have each required field.'),
+        maxRecordDrop: percentage().prefault('50%').describe('How far records may fall below the last accepted run.'),
+        maxRecordGrowth: percentage(1_000_000).prefault('100%').describe('How far they may rise above it.'),
       })
       .prefault({})
-      .describe('Whether a finished run is accepted.'),
+      .describe('A finished run that misses any of these limits is rejected.'),
     pause: z
       .strictObject({
-        window: whole(1, 10_000).default(10).describe('How many recent pages or requests are looked at.'),
-        badPages: whole(1, 10_000).default(3).describe('Pages of one type with no marker or no data.'),
-        minFieldFill: percentage().prefault('50%').describe('Of each required field.'),
+        window: whole(1, 10_000)
+          .default(10)
+          .describe('How many recent pages or requests the limits below look at. A higher limit widens it.'),
+        badPages: whole(1, 10_000)
+          .default(3)
+          .describe('Pages of one type with no marker, no data, or a pager but no items.'),
+        minFieldFill: percentage().prefault('50%').describe('The least share of records with each required field.'),
         emptiedPages: whole(1, MAX_PAGES)
           .default(10)
           .describe('Pages in a row that gave data in the last accepted run, and now have the empty marker.'),
-        throttles: whole(1, 10_000).default(3).describe('Separate 429 answers.'),
-        serverErrors: whole(1, 10_000).default(3).describe('Pages that failed with 5xx or no answer.'),
+        throttles: whole(1, 10_000).default(3).describe('Separate 429 answers. One only slows the job.'),
+        serverErrors: whole(1, 10_000)
+          .default(3)
+          .describe('Pages that failed with 5xx or no answer, after their resends.'),
         latency: duration.prefault('1s').describe('The median latency has to pass both this and latencyFactor.'),
-        latencyFactor: z.number().min(1, 'Give a number of at least 1.').default(3).describe("Times the pilot's."),
+        latencyFactor: z
+          .number()
+          .min(1, 'Give a number of at least 1.')
+          .default(3)
+          .describe("A multiple of the pilot's median latency."),
         forbidden: whole(1, 10_000).default(1).describe('Pages that the site refuses, as with 403.'),
         patience: duration.prefault('30m').describe("How long a host's passing trouble is waited out."),
       })
       .prefault({})
-      .describe('When a run stops by itself.'),
+      .describe('When a run checks, holds or stops a host.'),
     webhook: z
       .union(
         [
           value.url,
           z.strictObject({
-            url: value.url,
+            url: value.url.describe('Where to post.'),
             accepted: flag('Call it for accepted runs too, with the counts of changes.'),
           }),
         ],
@@ -175,17 +219,19 @@ export const projectSchema = z
       )
       .nullable()
       .default(null)
-      .describe('Called when a job starts to need a person.'),
+      .describe('A URL to call when a job starts to need a person, or these keys.'),
     hooks: text.optional().describe('The path of a module that exports any of record, link and page.'),
     keepPages: z
       .union([z.boolean(), value.size], 'Give true, false or a size, such as 500MB.')
       .optional()
       .describe('Whether pages are kept, or how much of them. Default: 1GB, or false with personal data.'),
-    store: note.describe("Where hosts' budgets are shared: memory, a SQLite file or a redis:// URL."),
+    store: optionalText.describe(
+      "Where hosts' budgets are shared: memory, a SQLite file or a redis:// URL. --store wins over it.",
+    ),
     schedule: z
       .strictObject({
         cron: checkedText(cronProblem).describe('Five fields, or six with seconds first.'),
-        timezone: checkedText(timezoneProblem).default('UTC'),
+        timezone: checkedText(timezoneProblem).default('UTC').describe('An IANA name, such as Europe/Paris.'),
       })
       .nullable()
       .default(null)
@@ -197,14 +243,20 @@ export const projectSchema = z
       .describe('The field or fields that identify a record, for export --changes.'),
     retention: z
       .strictObject({
-        runs: value.whole(2, 1_000_000).nullable().default(null).describe('How many accepted runs keep their records.'),
-        age: value.age.nullable().default(null).describe('How long a run keeps its records, such as 90d.'),
+        runs: value
+          .whole(2, 1_000_000)
+          .nullable()
+          .default(null)
+          .describe('Prunes whatever came before this many accepted runs. At least 2.'),
+        age: value.age.nullable().default(null).describe('Prunes whatever ended longer ago than this: 36h, 90d or 8w.'),
       })
       .refine(({ runs, age }) => runs !== null || age !== null, 'Give runs, age or both, as in { age: 90d }.')
       .transform(({ runs, age }) => ({ runs, ageMs: age }))
       .nullable()
       .default(null)
-      .describe('Without it, nothing is pruned. The last two accepted runs and all reviews are always kept.'),
+      .describe(
+        'Without it, nothing is pruned. The last two accepted runs, an unfinished run and all reviews are always kept.',
+      ),
   })
   .meta({ title: 'mayfetch project' });
 

@@ -1,16 +1,16 @@
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { runCli } from '../support/cli.js';
 
-const { stdout: overview } = await runCli(['--help']);
-const commands = [...overview.split('Commands:')[1].matchAll(/^ {2}(\w+) \[options\]/gm)].map(([, name]) => name);
+// Another test holds this page to what each command's --help prints.
+const reference = readFileSync(new URL('../../docs/reference/commands.md', import.meta.url), 'utf8');
+const helps = new Map(
+  [...reference.matchAll(/^## mayfetch ?(\w*)\n\n```text\n(.*?)^```/gms)].map(([, name, help]) => [name, help]),
+);
 
-test('the overview lists the commands', () => {
-  expect(commands).toEqual(expect.arrayContaining(['check', 'init', 'run', 'demo']));
+test('the overview groups the commands by job', () => {
+  expect(helps.get('')).toMatch(/^Build a job:\n {2}workbench .*^Run it:\n {2}run .*^Ask a robots\.txt:\n {2}check /ms);
 });
 
-test.each(commands)('%s --help has an example', async (name) => {
-  const { code, stdout } = await runCli([name, '--help']);
-  const [, rest = ''] = stdout.split(/^Examples?:$/m);
-  const examples = rest.match(new RegExp(`mayfetch ${name}\\b[^|\\n]*`, 'g')) ?? [];
-  expect([code, examples.length > 0]).toEqual([0, true]);
+test.each([...helps.keys()].filter(Boolean))('%s --help has an example', (name) => {
+  expect(helps.get(name).split(/^Examples?:$/m)[1]).toContain(`mayfetch ${name}`);
 });

@@ -11,7 +11,7 @@ const anchorsIn = (file) =>
       .replaceAll(' ', '-'),
   );
 
-const pages = ['README.md', ...readdirSync(join(ROOT, 'docs')).map((name) => `docs/${name}`)];
+const pages = ['README.md', ...readdirSync(join(ROOT, 'docs'), { recursive: true }).map((name) => `docs/${name}`)];
 
 test('every link within the manual leads to a file, and to a heading of it', () => {
   const links = pages

@@ -3,20 +3,16 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { build } from 'rolldown';
 import { expect, test } from 'vitest';
-import { commandSurface } from '../../scripts/surface/commands.js';
-import { librarySurface } from '../../scripts/surface/library.js';
+import { generatedFiles } from '../../scripts/surface/files.js';
 import { tempFolder } from '../support/files.js';
 import { node, ROOT } from './node.js';
 
 const read = (path) => readFileSync(join(ROOT, path), 'utf8');
 const IF_MEANT = 'If this change is meant, and breaks no user, run "npm run surface"';
 
-test('the entry points export what api/library.txt says', () => {
-  expect(librarySurface(), IF_MEANT).toBe(read('api/library.txt'));
-});
-
-test('the commands take the flags that api/commands.txt says', async () => {
-  expect(await commandSurface(), IF_MEANT).toBe(read('api/commands.txt'));
+test("api/ and the manual's reference say what the build has", async () => {
+  for (const [path, text] of Object.entries(await generatedFiles()))
+    expect(text, `${path}. ${IF_MEANT}`).toBe(read(path));
 });
 
 test('the root entry bundles for a browser in under 15 kB gzipped', async () => {
