@@ -1,18 +1,16 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join, relative } from 'node:path';
-import { recordObjection } from '../db/between-runs.js';
 import { appendEvent } from '../db/journal.js';
 import type { KeptPages } from '../db/kept.js';
 import { hostsOf, suspectKeys } from '../db/pages.js';
 import type { PageQueue } from '../db/queue.js';
 import { ownRecordCount, rekey } from '../db/rekey.js';
 import { acceptedBefore, endRun, latestRun, runRow, summaryOf, takeColumnsFromRecords } from '../db/runs.js';
-import type { Database } from '../db/schema.js';
 import { failUnread, requeueSuspects } from '../db/suspects.js';
 import { carryUnseen, fillsUnknownHole } from '../db/unseen.js';
 import { counted } from '../figures.js';
 import { withoutLogins } from '../logins.js';
-import { type HeldHost, isObjection, isPassing, type Pause, type RunSummary, requestedPages } from '../model/run.js';
+import { type HeldHost, isPassing, type Pause, type RunSummary, requestedPages } from '../model/run.js';
 import { keyFieldsOf } from '../project/defaults.js';
 import type { Project } from '../project/types.js';
 import { notesOn } from './notes.js';
@@ -47,12 +45,6 @@ export async function pausingAlarm(
     .map(([, alarm]) => alarm)
     .sort((a, b) => Number(isPassing(a.condition)) - Number(isPassing(b.condition)));
   return alarms.find(({ isChange }) => isAlone || isChange) ?? null;
-}
-
-export function noteObjections(db: Database, stopped: readonly [string, Alarm][]): void {
-  for (const [host, { condition, message, url }] of stopped) {
-    if (isObjection(condition)) recordObjection(db, { host, condition, message, url });
-  }
 }
 
 export async function pauseFor(

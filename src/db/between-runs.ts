@@ -11,6 +11,10 @@ export function recordObjection(db: Database, held: HeldHost): void {
   db.prepare('INSERT OR IGNORE INTO objections VALUES (?, ?)').run(held.host, JSON.stringify(held));
 }
 
+export function forgetObjection(db: Database, host: string): void {
+  db.prepare('DELETE FROM objections WHERE host = ?').run(host);
+}
+
 /** The owner has acted, so if a host objects again, that is news. */
 export function forgetObjections(db: Database): void {
   db.prepare('DELETE FROM objections').run();

@@ -1,7 +1,7 @@
 // Puts a crawl together, and sees it to its end.
 
 import { sitemapReader } from '../crawl/discovery.js';
-import { type Ending, finish, noteObjections, pauseFor, pausingAlarm } from '../crawl/ending.js';
+import { type Ending, finish, pauseFor, pausingAlarm } from '../crawl/ending.js';
 import { Crawl, type CrawlParts } from '../crawl/engine.js';
 import { localExecutor, watchGate } from '../crawl/executors/local.js';
 import type { Executor, TrafficListener } from '../crawl/executors/types.js';
@@ -13,7 +13,7 @@ import { samplePages, sampleStarts } from '../crawl/sample.js';
 import { type CopyUse, KeepingSource, type PageSource } from '../crawl/source.js';
 import { seed } from '../crawl/starts.js';
 import type { Alarm } from '../crawl/triage/alarms.js';
-import { objections } from '../db/between-runs.js';
+import { forgetObjection, objections } from '../db/between-runs.js';
 import { appendEvent } from '../db/journal.js';
 import type { PageQueue } from '../db/queue.js';
 import { rekey } from '../db/rekey.js';
@@ -168,6 +168,7 @@ export async function drive(
   const { db, signal, onProgress } = session;
   const cutShort = (reason: string) =>
     db.write(() => endRun(db, queue.run, () => [mode === 'replay' ? 'abandoned' : 'interrupted', [reason]]));
+  const earlier = await db.read(() => objections(db));
   let thrown: { readonly error: unknown } | undefined;
   let lastReport: Promise<void> | undefined;
   async function report(now: Progress): Promise<void> {
@@ -195,14 +196,13 @@ export async function drive(
   const parts = { ...session, queue };
   const { stopped } = crawl.hosts;
   const alarm = crawl.alarm ?? (await pausingAlarm(parts, stopped));
-  // The objection that a pause is for ends when its owner resumes. Any other outlasts that.
-  await db.write(() =>
-    noteObjections(
-      db,
-      stopped.filter(([, each]) => each !== alarm),
-    ),
-  );
-  if (alarm) return pauseFor(parts, alarm);
+  if (alarm) {
+    const ending = await pauseFor(parts, alarm);
+    // The objection that a pause is for ends when its owner resumes. Any other outlasts that.
+    const [host] = stopped.find(([, each]) => each === alarm) ?? [];
+    if (host && !earlier.some((held) => held.host === host)) await db.write(() => forgetObjection(db, host));
+    return ending;
+  }
   if (!signal?.aborted) return finish(parts, stopped);
   return { run: await cutShort('It was stopped.'), pause: null };
 }

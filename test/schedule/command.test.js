@@ -129,6 +129,25 @@ test.each([
   await expectEveryChairOnce(project, 3);
 });
 
+test('a host that objected is not asked again after the process is killed while it reads another', async () => {
+  const [shop, other] = [await serveShop({ products: 3 }), await serveShop({ products: 3 })];
+  const project = shopProject(shop, {
+    ...OFTEN,
+    scope: { origins: [shop.origin, other.origin] },
+    start: [shop, other].map(({ url }) => ({ url: url('/catalog/'), page: 'listing' })),
+  });
+  await run(project.file);
+  other.turn = () => html('No.', { status: 403 });
+  shop.turn = () => new Promise(() => {});
+  const first = scheduler(project);
+  await vi.waitUntil(() => query(project, 'SELECT host FROM objections').length > 0, { timeout: 25_000 });
+  await first.stop('SIGKILL');
+  shop.turn = () => undefined;
+  other.log.length = 0;
+  await scheduler(project).until('ended');
+  expect(other.log).toEqual([]);
+});
+
 test('two projects on one host share its budget', async () => {
   const shop = await serveShop({ products: 3 });
   const store = join(tempFolder(), 'store.sqlite');

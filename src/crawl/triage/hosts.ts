@@ -1,7 +1,8 @@
+import { recordObjection } from '../../db/between-runs.js';
 import { appendEvent } from '../../db/journal.js';
 import type { PageQueue } from '../../db/queue.js';
 import { sleep } from '../../gate/waiting.js';
-import type { RunEvent } from '../../model/run.js';
+import { isObjection, type RunEvent } from '../../model/run.js';
 import { patienceOf } from '../../project/defaults.js';
 import type { Project } from '../../project/types.js';
 import { type Alarm, afterWaiting } from './alarms.js';
@@ -137,8 +138,13 @@ export class Hosts {
 
   stop(host: string, alarm: Alarm): void {
     const state = this.#of(host);
-    if (!this.#isOver) state.stopped ??= alarm;
     state.cutOff.abort();
+    if (this.#isOver || state.stopped) return;
+    state.stopped = alarm;
+    // At once, since the other hosts may go on for hours, and the process may not.
+    const { db } = this.#queue;
+    const { condition, message, url } = alarm;
+    if (isObjection(condition)) this.#track(db.write(() => recordObjection(db, { host, condition, message, url })));
   }
 
   /** Cuts off everything. */
