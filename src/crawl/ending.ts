@@ -7,7 +7,7 @@ import type { PageQueue } from '../db/queue.js';
 import { ownRecordCount, rekey } from '../db/rekey.js';
 import { acceptedBefore, endRun, latestRun, runRow, summaryOf, takeColumnsFromRecords } from '../db/runs.js';
 import { failUnread, requeueSuspects } from '../db/suspects.js';
-import { carryUnseen, fillsUnknownHole } from '../db/unseen.js';
+import { carryUnseen, dropShiftedRows, fillsUnknownHole } from '../db/unseen.js';
 import { counted } from '../figures.js';
 import { withoutLogins } from '../logins.js';
 import { type HeldHost, isPassing, type Pause, type RunSummary, requestedPages } from '../model/run.js';
@@ -101,6 +101,7 @@ export async function finish(
   await settleRecords(queue, kept, hooks);
 
   const run = await db.write(() => {
+    dropShiftedRows(db, id, keyFieldsOf(project));
     if (hooks) takeColumnsFromRecords(db, id);
     return endRun(db, id, (summary) => {
       const { kind, totals } = summary;

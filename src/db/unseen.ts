@@ -29,6 +29,12 @@ const COLUMNS = 'key, type, url, host, found_on, inherited, depth';
 const LISTS = `(list NOT NULL OR EXISTS (SELECT 1 FROM links WHERE links.run = ?1 AND links.parent = pages.id))`;
 const SHIFT_MS = 3_600_000;
 
+/** SQL for what identifies a record. */
+function keyOf(fields: readonly string[]): string {
+  const values = fields.map((name) => `data -> '$.${JSON.stringify(name).replaceAll("'", "''")}'`);
+  return values.length > 0 ? `json_array(${values})` : 'data';
+}
+
 export interface Loss {
   readonly url: string;
   readonly records: number;
@@ -41,6 +47,16 @@ export function hasShiftedLists(db: Database, run: number): boolean {
     `SELECT max(fetched_at) - min(fetched_at) AS ms FROM pages WHERE run = ?1 AND ${LISTS}`,
   );
   return (span.get(run)?.ms ?? 0) > SHIFT_MS;
+}
+
+/** Holds back a row that the same list gave again, on another page, after such a resumption. */
+export function dropShiftedRows(db: Database, run: number, keyFields: readonly string[]): void {
+  if (keyFields.length === 0 || !hasShiftedLists(db, run)) return;
+  db.prepare(`
+    UPDATE records SET shelf = ${SHELF.quarantined} WHERE id IN (SELECT id FROM (
+      SELECT records.id, max(fetched_at) OVER (PARTITION BY coalesce(list, pages.id), ${keyOf(keyFields)}) - fetched_at AS age
+      FROM records JOIN pages ON pages.id = page WHERE records.run = ? AND shelf = ${SHELF.good}
+    ) WHERE age > ${SHIFT_MS})`).run(run);
 }
 
 /** Whether a run got behind something that the one before had missed, with no earlier run to say how much lay there. */
@@ -85,15 +101,13 @@ class Carrier {
   readonly #before: number;
   readonly #carried = new Set<number>();
   readonly #lists = new Set<number>();
-  /** SQL for what identifies a record. */
   readonly #key: string;
 
   constructor(db: Database, run: number, before: number, keyFields: readonly string[]) {
     this.#db = db;
     this.#run = run;
     this.#before = before;
-    const fields = keyFields.map((name) => `data -> '$.${JSON.stringify(name).replaceAll("'", "''")}'`);
-    this.#key = fields.length > 0 ? `json_array(${fields})` : 'data';
+    this.#key = keyOf(keyFields);
     db.prepare('CREATE TEMP TABLE IF NOT EXISTS seen (key PRIMARY KEY)').run();
     db.prepare('DELETE FROM seen').run();
     db.prepare(

@@ -15,11 +15,15 @@ const PAGE_ROWS = 64;
 const WRITES_PER_SWEEP = 64;
 const SWEEP_ROWS = 256;
 
+/** A file's clock outlasts its closing, so that a step between two of a scheduler's runs is seen. */
+const clocks = new Map<string, MachineClock>();
+
 export async function openSqliteStore(path: string): Promise<Store> {
   const name = `The database ${quote(path)}`;
   const database = await openDatabase(path, FORMAT);
   const { prepare } = database;
-  const clock = new MachineClock();
+  const clock = clocks.get(path) ?? new MachineClock();
+  clocks.set(path, clock);
   let writes = 0;
   let swept: number | undefined;
 

@@ -1,4 +1,4 @@
-import { exportChanges, run } from 'mayfetch/scrape';
+import { exportChanges, exportRecords, run } from 'mayfetch/scrape';
 import { expect, test } from 'vitest';
 import { simulatedClock } from '../support/clock.js';
 import { serve } from '../support/server.js';
@@ -159,6 +159,23 @@ test.each([
   await night({ answers: { '/list/x?page=2': 403 } }, 'paused');
   expect(await changesOn({ x, price: 2 })).toEqual(seenLater.map((name) => `changed ${name}`));
   expect(await changesOn()).toEqual(nextNight);
+});
+
+test('a resumed run exports only the later of a row that came twice', async () => {
+  const { project, night } = await watched('rows', { x: 'abcd' });
+  await night();
+  await night({ answers: { '/list/x?page=2': 403 } }, 'paused');
+  await night({ x: 'eabcd', price: 2 });
+  const rows = [];
+  for await (const { name, price } of exportRecords(project.file)) rows.push(name + price);
+  expect(rows).toEqual(['a1', 'b2', 'c2', 'd2']);
+});
+
+test('a row that is pushed on to the next page during a run is no reason to refuse its key', async () => {
+  const { night, changesOn } = await watched('rows', { x: 'abc' });
+  await night();
+  const pushed = html('<main><article><h2>b</h2><p>1</p></article><article><h2>c</h2><p>1</p></article></main>');
+  expect(await changesOn({ answers: { '/list/x?page=2': pushed } })).toEqual([]);
 });
 
 test('a resumed run says so, and how old its oldest page is', async () => {

@@ -37,6 +37,18 @@ test.each([false, true])(
   },
 );
 
+test('a wait that the site asked for outlasts a jump of the clock between runs, and no more than that', async () => {
+  const { shop, scheduler, nights } = await scheduled({ more: () => ({ store: 'store.sqlite' }) });
+  await nights();
+  shop.turn = () => ({ status: 429, headers: { 'retry-after': '7200' } });
+  await nights();
+  Object.assign(shop, { turn() {} }).log.length = 0;
+  expect(endingOf(await scheduler.step(30 * DAY))).toBe('paused');
+  expect(shop.log).toEqual([]);
+  await scheduler.step(-30 * DAY);
+  expect(await nights()).toEqual(['accepted']);
+});
+
 test('a run that paused for an outage is tried each night, and the webhook hears of the outage once', async () => {
   const { shop, nights, told } = await scheduled();
   await nights();
