@@ -10,7 +10,8 @@ import { Redis } from 'ioredis';
 const HOSTS = 200;
 /** Pages `from` to `to` count, so that start-up, the review and the last few hosts are left out. */
 const CASES = [
-  { hosts: HOSTS, items: 10, interval: '0s', workers: 1, from: 600, to: 1800 },
+  { hosts: HOSTS, items: 6, interval: '0s', workers: 1, from: 400, to: 1000 },
+  { hosts: 1, items: 250, interval: '0s', workers: 1, from: 40, to: 240 },
   { hosts: 20, items: 16, interval: '1s', workers: 4, from: 100, to: 300 },
   { hosts: 1, items: 26, interval: '1s', workers: 1, from: 5, to: 25 },
   { hosts: 1, items: 26, interval: '1s', workers: 4, from: 5, to: 25 },

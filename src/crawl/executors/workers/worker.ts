@@ -16,8 +16,9 @@ export interface WorkerOptions {
   readonly onNews: (sentence: string) => void;
 }
 
-/** A killed worker's turn is queued again within its lock's time and two checks: 12 s. */
-const LOCK_MS = 6000;
+/** A killed worker's turn is queued again within its lock's time and a check: 12 s. */
+const LOCK_MS = 9000;
+const LOCK_RENEWAL_MS = 6000;
 const STALL_CHECK_MS = 3000;
 const IDLE_SECONDS = 30;
 const RETRY_MS = 500;
@@ -89,6 +90,7 @@ async function work(links: Links, store: string, { concurrency, signal }: Worker
     concurrency,
     skipVersionCheck: true,
     lockDuration: LOCK_MS,
+    lockRenewTime: LOCK_RENEWAL_MS,
     stalledInterval: STALL_CHECK_MS,
     // The owner counts the workers that a page outlasts.
     maxStalledCount: Number.MAX_SAFE_INTEGER,
