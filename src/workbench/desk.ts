@@ -26,6 +26,8 @@ export class Desk {
   readonly builder: Builder;
   /** What was said when the project was made. */
   notes: readonly string[] = [];
+  /** What the last download could not hold as it was. */
+  downloadNotes: string[] = [];
   #work: { readonly stop: AbortController; done?: Promise<void>; progress: Progress | null } | null = null;
   #pilot: Pick<PilotReport, 'gaps'> & { readonly id: number } = { id: 0, gaps: [] };
   #warnings: readonly string[] = [];
@@ -64,6 +66,7 @@ export class Desk {
       work: work && { progress: work.progress, isStopping: work.stop.signal.aborted },
       pilot: this.#pilot,
       warnings: this.#warnings,
+      downloadNotes: this.downloadNotes,
     };
     return { ...known, job, mistakes: [] };
   }

@@ -98,7 +98,10 @@ export async function openWorkbench(folder: string, describe: (error: unknown) =
   });
   app.get(`/${secret}/download`, async (context) => {
     const { id, run, format, table } = download.parse(context.req.query());
-    const project = await (await desks.get(id)).project();
+    const desk = await desks.get(id);
+    const project = await desk.project();
+    desk.downloadNotes = [];
+    const onNotice = (notice: string) => desk.downloadNotes.push(notice);
     const opened =
       table === 'changes'
         ? changesTable(await openChanges(project, { run }))
@@ -107,8 +110,7 @@ export async function openWorkbench(folder: string, describe: (error: unknown) =
             : openExport(project, { run, quarantined: table === 'quarantined' }));
     const name = `${project.name.replace(/[^\w.-]+/g, '-')}-${table === 'records' ? '' : `${table}-`}${run}.${format}`;
     async function* bytes(): AsyncIterable<Uint8Array> {
-      for await (const chunk of encodeTable(opened, format, { to: 'file', onNotice: () => {} }))
-        yield Buffer.from(chunk);
+      for await (const chunk of encodeTable(opened, format, { to: 'file', onNotice })) yield Buffer.from(chunk);
     }
     const headers = { 'content-type': MEDIA_TYPES[format], 'content-disposition': `attachment; filename="${name}"` };
     return context.body(ReadableStream.from(bytes()), 200, headers);

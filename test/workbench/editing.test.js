@@ -150,6 +150,42 @@ test('when the file and the workbench have both changed, neither is lost', async
   expect(bench.data().pages.listing.follow).toHaveLength(3);
 });
 
+test('a faster pace waits for the owner to accept it', async () => {
+  const shop = await serveShop({ products: 2 });
+  const bench = await benchFor(shop, { rate: { interval: '20ms' } });
+  expect(await bench.ask('review', { accept: false })).toBe('proceed');
+  await bench.ask('set', { name: 'interval', text: '0' });
+  const asked = shop.pages().length;
+  await bench.finish();
+  expect((await bench.ask('state')).job).toMatchObject({
+    awaitsAcceptance: true,
+    stage: { screen: 'review' },
+    runs: [],
+  });
+  expect(shop.pages()).toHaveLength(asked);
+  expect(await bench.ask('review', { accept: true })).toBe('proceed');
+  expect(await bench.finish()).toMatchObject({ state: 'accepted' });
+});
+
+test('a search finds values in any case, and takes its words as they are', async () => {
+  const names = ['Érable', 'a*b', 'a"b [1]', 'axb', '100%'];
+  const site = await serve({ '/': json(names.map((name, n) => ({ name, n: n === 2 ? null : 10 - 3 * n }))) });
+  const pages = { main: { each: [{ json: '$[*]', fields: { name: '$.name', 'n.1': '$.n' } }] } };
+  const bench = await benchFor(site, { ...blankAt(site, '/'), pages });
+  const { id: run } = await bench.finish();
+  const found = async (query) =>
+    (await bench.ask('records', { run, from: 0, ...query })).rows.map(({ values }) => values.name);
+  const searches = { éRA: ['Érable'], 'a*b': ['a*b'], '"b [1': ['a"b [1]'], '%': ['100%'], name: [] };
+  for (const [search, wanted] of Object.entries(searches)) expect(await found({ search })).toEqual(wanted);
+  expect(await found({ sort: { column: 'n.1', isDescending: false } })).toEqual([
+    '100%',
+    'axb',
+    'a*b',
+    'Érable',
+    'a"b [1]',
+  ]);
+});
+
 test('samples are few, and none is asked for that robots.txt or the owner forbids', async () => {
   const shop = await serveShop({ robots: 'User-agent: *\nDisallow: /catalog/item/2$\n' });
   const bench = await benchFor(shop);

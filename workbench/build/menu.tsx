@@ -27,6 +27,7 @@ export function Menu({ offers, box, onPoint, onChoose }: Props): JSX.Element {
   }, [offers, box]);
 
   function move(event: KeyboardEvent): void {
+    if (event.key === 'Escape') menu.current?.parentElement?.querySelector('iframe')?.focus();
     const by = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (!by) return;
     event.preventDefault();

@@ -76,6 +76,11 @@ export function Data(props: ScreenProps): JSX.Element {
           </nav>
         )}
       </div>
+      {job.downloadNotes.map((note) => (
+        <p key={note} class="caution" role="alert">
+          {note}
+        </p>
+      ))}
       {run.state !== 'accepted' && (
         <p class="caution">
           {run.kind === 'pilot'

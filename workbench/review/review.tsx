@@ -39,6 +39,7 @@ export function ReviewScreen(props: ScreenProps): JSX.Element {
           ) : (
             <p>Answer the three questions that only you can. mayfetch checks the other two with the site.</p>
           )}
+          <Sentences lines={job.objections.map(({ host, message }) => `${host} is not being asked. ${message}`)} />
           {review && !isCleared && <Sentences lines={job.reviewSteps} />}
           {review && (
             <p class="aside">
@@ -57,7 +58,7 @@ export function ReviewScreen(props: ScreenProps): JSX.Element {
           </button>
           {review && job.awaitsAcceptance && (
             <button type="button" onClick={() => check(true)}>
-              Accept the change
+              {job.objections.length > 0 ? 'Accept, and ask the site again' : 'Accept the change'}
             </button>
           )}
           {isCleared && (

@@ -20,11 +20,7 @@ export function Live({ id, job: { work, last }, actor }: ScreenProps): JSX.Eleme
     <section class="card outcome plain" aria-label="Outcome">
       <div>
         <h2>{kind === 'run' ? 'Running' : kind === 'pilot' ? 'Trying a few pages first' : 'Checking with the site'}</h2>
-        {kind === 'run' ? (
-          <progress aria-label="Pages" value={pages} max={total || 1} />
-        ) : (
-          <progress aria-label="Pages" />
-        )}
+        <progress aria-label="Pages" value={pages} max={total || 1} />
         <dl class="figures">
           {figures.map(([name, value]) => (
             <div key={name}>

@@ -145,7 +145,7 @@ function Idle({ id, job, actor }: ScreenProps): JSX.Element {
             Replay
           </button>
         )}
-        <button type="button" class={isAccepted ? undefined : 'primary'} onClick={start('run')}>
+        <button type="button" class={isAccepted || job.pause ? undefined : 'primary'} onClick={start('run')}>
           {resumes ? 'Resume' : lastRun ? 'Run again' : 'Start the run'}
         </button>
         {isAccepted && (
