@@ -159,8 +159,7 @@ test('a faster pace waits for the owner to accept it', async () => {
   await bench.finish();
   expect((await bench.ask('state')).job).toMatchObject({
     awaitsAcceptance: true,
-    stage: { screen: 'review' },
-    runs: [],
+    pause: { condition: 'needs-review' },
   });
   expect(shop.pages()).toHaveLength(asked);
   expect(await bench.ask('review', { accept: true })).toBe('proceed');
