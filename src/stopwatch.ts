@@ -25,6 +25,16 @@ function tick(): void {
   ticker = undefined;
 }
 
+/** Runs synchronous work with every stopwatch stopped, however short the work is. */
+export function offTheClock<Result>(work: () => Result): Result {
+  read();
+  try {
+    return work();
+  } finally {
+    lastReadAt = performance.now();
+  }
+}
+
 /** Measures the time for which this process was free to listen. */
 export class Stopwatch {
   readonly #startedAt = read();

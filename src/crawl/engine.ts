@@ -199,7 +199,9 @@ export class Crawl {
     if (visit.outcome.cause === 'disallowed' && (await this.#rulesObject(page, signal))) return false;
 
     const prepared = await prepare(page, visit, hooks);
-    const [outcome, event] = await this.#queue.db.write(() => this.#commit(page, prepared));
+    // A wrong page may stop the run, so it does not wait for others.
+    const { write, writeSoon } = this.#queue.db;
+    const [outcome, event] = await (prepared.outcome.cause ? write : writeSoon)(() => this.#commit(page, prepared));
     if (mode !== 'replay') this.triageOf(page.host).afterPage({ page, outcome, copy: visit.copy }, event);
     return outcome.state !== 'queued' && outcome.cause !== 'disallowed';
   }

@@ -14,6 +14,7 @@ const FORMAT = {
   version: 1,
   durable: false,
   erases: true,
+  pageBytes: 16_384,
   schema: `
     CREATE TABLE copies (
       id INTEGER PRIMARY KEY,
@@ -279,7 +280,7 @@ export class KeptPages {
 
   async #write(work: (db: Database) => unknown): Promise<void> {
     const db = this.#db;
-    await db?.write(() => work(db)).catch((error) => this.#fail(error));
+    await db?.writeSoon(() => work(db)).catch((error) => this.#fail(error));
   }
 
   #fail(error: unknown): null {

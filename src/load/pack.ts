@@ -5,8 +5,10 @@ import type { PackedCopy, PageCopy, PageHead } from '../model/page.js';
 
 /** The headers that can change what is read from a body. */
 const READ_HEADERS = ['content-type', 'content-language', 'x-robots-tag', 'link'];
-const FASTEST = { params: { [constants.BROTLI_PARAM_QUALITY]: 1 } };
-const NEWLINE = 10;
+const FASTEST = { params: { [constants.BROTLI_PARAM_QUALITY]: 0 } };
+const NEWLINE = 0x0a;
+const SLASH = 0x2f;
+const AT = 0x40;
 
 export const headOf = ({ body: _, views: __, ...head }: PageCopy): PageHead => head;
 
@@ -20,11 +22,21 @@ export function digestOf({ url, status, headers, body, views = [] }: PageCopy): 
   return digest.update(body).digest('base64url');
 }
 
+/** A login lies between `//` and the next slash, so only such stretches with an `@` are read as text. */
+function holdsLogin(bytes: Buffer): boolean {
+  for (let at = bytes.indexOf(AT), end = 0; at >= 0; at = bytes.indexOf(AT, end)) {
+    const slash = bytes.lastIndexOf(SLASH, at);
+    end = bytes.indexOf(SLASH, at) + 1 || bytes.length;
+    if (bytes[slash - 1] !== SLASH) continue;
+    const text = bytes.toString('latin1', Math.max(slash - 2, 0), end);
+    if (withoutLogins(text) !== text) return true;
+  }
+  return false;
+}
+
 function cleaned(part: Uint8Array): Buffer {
   const bytes = Buffer.from(part.buffer, part.byteOffset, part.length);
-  if (!bytes.includes('@')) return bytes;
-  const text = withoutLogins(bytes.toString('latin1'));
-  return text.length === bytes.length ? bytes : Buffer.from(text, 'latin1');
+  return holdsLogin(bytes) ? Buffer.from(withoutLogins(bytes.toString('latin1')), 'latin1') : bytes;
 }
 
 /** Brotli, over a line of JSON with the lengths of the parts, then the body, then any views. No password in a URL is kept. */

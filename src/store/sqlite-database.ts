@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 // Only the node:sqlite API is used, so that it can replace this import when Node 20 goes.
 import { DatabaseSync } from '@photostructure/sqlite';
 import { MayfetchError, quote } from '../errors.js';
@@ -20,6 +20,8 @@ export interface Database {
   read<Result>(work: () => Result): Promise<Result>;
   /** One transaction, holding the write lock from its start. `work` is synchronous; if it throws, nothing is kept. */
   write<Result>(work: () => Result): Promise<Result>;
+  /** As `write`, in one transaction with all that is asked this way in this turn of the loop. They succeed or fail together. */
+  writeSoon<Result>(work: () => Result): Promise<Result>;
   close(): void;
 }
 
@@ -35,6 +37,8 @@ export interface Format {
   readonly durable: boolean;
   /** Overwrites what is deleted, which would otherwise stay readable in the file. */
   readonly erases?: boolean;
+  /** For a new file. Large values take fewer system calls in large pages. */
+  readonly pageBytes?: number;
 }
 
 type Connection = InstanceType<typeof DatabaseSync>;
@@ -71,21 +75,35 @@ export async function openDatabase(path: string, format: Format): Promise<Databa
       return work();
     });
   }
+  function write<Result>(work: () => Result): Promise<Result> {
+    return read(() => {
+      prepare('BEGIN IMMEDIATE').run();
+      try {
+        const result = work();
+        prepare('COMMIT').run();
+        return result;
+      } catch (error) {
+        if (connection.isTransaction) connection.exec('ROLLBACK');
+        throw error;
+      }
+    });
+  }
+  const gathered: (() => unknown)[] = [];
+  let written: Promise<unknown[]>;
+  async function writeGathered(): Promise<unknown[]> {
+    await nextTurn();
+    const works = gathered.splice(0);
+    return write(() => works.map((work) => work()));
+  }
   return {
     prepare,
     read,
-    write: (work) =>
-      read(() => {
-        prepare('BEGIN IMMEDIATE').run();
-        try {
-          const result = work();
-          prepare('COMMIT').run();
-          return result;
-        } catch (error) {
-          if (connection.isTransaction) connection.exec('ROLLBACK');
-          throw error;
-        }
-      }),
+    write,
+    writeSoon<Result>(work: () => Result) {
+      const place = gathered.push(work) - 1;
+      if (place === 0) written = writeGathered();
+      return written.then((results) => results[place] as Result);
+    },
     close() {
       if (!connection.isOpen) return;
       // The connection, with any lock it holds, lingers until its statements are garbage collected.
@@ -138,6 +156,7 @@ function setUp(connection: Connection, format: Format, name: string, bytes: numb
     throw damaged(name);
   }
   if (found < format.version) {
+    if (format.pageBytes) connection.exec(`PRAGMA page_size = ${format.pageBytes}`);
     connection.exec('BEGIN IMMEDIATE');
     // Another process may have got there first.
     const version = versionOf(connection, format, name);

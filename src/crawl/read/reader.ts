@@ -5,11 +5,12 @@ import { prepareReading } from '../../extract/libraries.js';
 import { outcomeOfError } from '../../model/failure.js';
 import { type PageJob, unread, type Visit } from '../../model/page.js';
 import { packageFile } from '../../package-file.js';
+import { offTheClock } from '../../stopwatch.js';
 import { withinTime } from '../../time-limit.js';
 import { type ReadTask, readNow, urlOf } from './read.js';
 
-/** A thread takes about this long to start, and handing it a page costs about that. */
-const START_MS = 250;
+/** A thread takes about this long to start and warm up, and handing it a page costs about that. */
+const START_MS = 500;
 const HANDOVER_MS = 2;
 /** No page holds up this loop for longer. It is read again on a thread. */
 const INLINE_LIMIT_MS = 500;
@@ -30,7 +31,7 @@ export class PageReader {
 
   async read(task: ReadTask): Promise<Visit> {
     await this.#prepared;
-    return (this.#pool ? null : this.#readHere(task)) ?? this.#readOnThread(task);
+    return this.#readHere(task) ?? this.#readOnThread(task);
   }
 
   async close(): Promise<void> {
@@ -38,18 +39,19 @@ export class PageReader {
   }
 
   #readHere(task: ReadTask): Visit | null {
-    if (this.#creditMs < 0) return null;
+    // A pilot or a try reads one page at a time, which no thread would speed up.
+    if ((this.#pool || this.#creditMs < 0) && !this.#job.countsAll) return null;
     const startedAt = performance.now();
+    const before = process.cpuUsage();
+    const read = (): Visit | null => readNow(task, this.#job);
     try {
-      return withinTime<Visit | null>(
-        INLINE_LIMIT_MS,
-        () => readNow(task, this.#job),
-        () => null,
-      );
+      return offTheClock(() => withinTime(INLINE_LIMIT_MS, read, () => null));
     } catch (error) {
       return { outcome: outcomeOfError(urlOf(task), error), copy: null };
     } finally {
-      this.#creditMs = Math.min(START_MS, this.#creditMs + HANDOVER_MS - (performance.now() - startedAt));
+      // The clock also counts a busy machine's other programs, and the processor's time also counts our other threads.
+      const costMs = Math.min(performance.now() - startedAt, process.cpuUsage(before).user / 1000);
+      this.#creditMs = Math.min(START_MS, this.#creditMs + HANDOVER_MS - costMs);
     }
   }
 
@@ -65,9 +67,15 @@ export class PageReader {
           resourceLimits: { maxOldGenerationSizeMb: THREAD_HEAP_MB },
         }),
     );
-    return (await this.#pool).run(task).catch((error) => {
+    return (await this.#pool).run(task, { transferList: this.#movable(task) }).catch((error) => {
       if (error.code !== 'ERR_WORKER_OUT_OF_MEMORY') throw error;
       return { outcome: unread('failed', 'error', `Reading it took over ${THREAD_HEAP_MB} MB.`), copy: null };
     });
+  }
+
+  /** Nothing else holds a body that came by plain HTTP, so it moves to the thread, unless it shares its memory. */
+  #movable({ copy }: ReadTask): ArrayBuffer[] {
+    if ('packed' in copy || this.#job.driver !== 'fast') return [];
+    return copy.body.length === copy.body.buffer.byteLength ? [copy.body.buffer as ArrayBuffer] : [];
   }
 }
