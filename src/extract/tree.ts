@@ -16,7 +16,8 @@ const fromText: Decode = (source) => source.replace(/\r\n?/g, '\n').replaceAll('
 const fromBytes: Decode = (source) =>
   /[\0\r\x80-\xff]/.test(source) ? fromText(Buffer.from(source, 'latin1').toString()) : source;
 
-const noscripts = new WeakMap<Element, () => Element>();
+/** Not in a WeakMap, whose values outlive quick collections, and would keep every tree until a full one. */
+type Noscript = Element & { open?: () => Element };
 
 /** The tree as a browser builds it, since that is where people copy selectors from. Bytes must be UTF-8. */
 export function parseTree(body: string | Uint8Array, url: string): Document {
@@ -25,9 +26,9 @@ export function parseTree(body: string | Uint8Array, url: string): Document {
     decode: typeof body === 'string' ? fromText : fromBytes,
     depth: 0,
     count: () => checkLimits(building.depth, ++elements, url),
-    onNoscript(element, source) {
+    onNoscript(element: Noscript, source) {
       let copy: Element | undefined;
-      noscripts.set(element, () => (copy ??= copyWith(element, parseFragment(source, building))));
+      element.open = () => (copy ??= copyWith(element, parseFragment(source, building)));
     },
   };
   const parser = new Parser<Nodes>({ treeAdapter: builderFor(building) });
@@ -39,7 +40,7 @@ export function parseTree(body: string | Uint8Array, url: string): Document {
  * A copy of a `noscript` that holds what a browser with no scripts would show. The element itself stays empty, so that
  * other selectors and texts never meet that.
  */
-export const openNoscript = (element: Element): Element => noscripts.get(element)?.() ?? element;
+export const openNoscript = (element: Noscript): Element => element.open?.() ?? element;
 
 export function checkLimits(depth: number, elements: number, url: string): void {
   if (elements > MAX_ELEMENTS) throw tooLarge(url, `has over ${MAX_ELEMENTS} elements`);

@@ -7,14 +7,20 @@ export function isElement(node: AnyNode): node is Element {
 }
 
 /** Visits the elements below `parent` in document order until `visit` returns true, and tells whether it did. */
-export function eachElement(parent: ParentNode, visit: (element: Element) => unknown): boolean {
-  const { children } = parent;
+export function eachElement(parent: Listing, visit: (element: Element) => unknown): boolean {
+  return parent.elements?.some((element) => visit(element) === true) ?? walk(parent, visit);
+}
+
+function walk({ children }: ParentNode, visit: (element: Element) => unknown): boolean {
   for (let at = 0; at < children.length; at++) {
     const child = children[at] as AnyNode;
-    if (isElement(child) && (visit(child) === true || eachElement(child, visit))) return true;
+    if (isElement(child) && (visit(child) === true || walk(child, visit))) return true;
   }
   return false;
 }
+
+/** A finished page's root may list its elements, since a list is quicker to search than a tree. */
+export type Listing = ParentNode & { elements?: readonly Element[] };
 
 export function childElements(parent: ParentNode, ...names: string[]): Element[] {
   return parent.children.filter(isElement).filter((child) => names.length === 0 || names.includes(child.name));
