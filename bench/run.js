@@ -20,7 +20,13 @@ const JOBS = [
 
 /** Runs a scraper's commands, start-up included, and checks every row. */
 async function measure(commands, cwd, origin, pages) {
-  const env = { ...process.env, no_proxy: '127.0.0.1', XDG_STATE_HOME: cwd, MAYFETCH_STORE: '' };
+  const env = {
+    ...process.env,
+    no_proxy: '127.0.0.1',
+    NODE_EXTRA_CA_CERTS: '',
+    XDG_STATE_HOME: cwd,
+    MAYFETCH_STORE: '',
+  };
   const read = (name) => readFileSync(join(cwd, name), 'utf8');
   const cost = { seconds: 0, cpuSeconds: 0, peakBytes: 0 };
   for (const [program, ...args] of commands) {

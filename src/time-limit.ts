@@ -5,7 +5,7 @@ let context: Context | undefined;
 
 /**
  * Runs synchronous work, and stops it wherever it is once `ms` have passed. The result is then that of `late`.
- * No `finally` runs in work that is stopped, so it must hold nothing that needs releasing.
+ * No `finally` runs in work that is stopped, so it must hold nothing that needs releasing, and make no use of zlib.
  */
 export function withinTime<T>(ms: number, work: () => T, late: () => T): T {
   context ??= createContext();

@@ -1,5 +1,4 @@
 import { isDeepStrictEqual } from 'node:util';
-import { readInTime } from '../../extract/limits.js';
 import { pack, unpack } from '../../load/pack.js';
 import { outcomeOfError } from '../../model/failure.js';
 import {
@@ -20,20 +19,21 @@ export interface ReadTask {
   readonly digest?: string | undefined;
 }
 
-/** With no time limit of its own. */
-export function readNow({ copy: given, type, digest }: ReadTask, job: PageJob): Visit {
+/** Runs the judging of a page within a time limit. It may give `Late` in its place. */
+type Limit<Late> = (url: string, work: () => PageOutcome) => PageOutcome | Late;
+
+/** Only the judging is limited: zlib, stopped halfway, aborts the whole process. */
+export function readWithin<Late extends null = never>(
+  limit: Limit<Late>,
+  { copy: given, type, digest }: ReadTask,
+  job: PageJob,
+): Visit | Late {
   const copy = 'packed' in given ? unpack(given) : given;
-  const outcome = withoutBrowser(judge(copy, type, job), copy, type, job);
-  return { outcome, copy: 'packed' in given ? given : pack(copy, digest) };
-}
-
-export const urlOf = ({ copy }: ReadTask): string => ('packed' in copy ? copy.head.url : copy.url);
-
-export function readWithinLimits(task: ReadTask, job: PageJob): Visit {
   try {
-    return readInTime(urlOf(task), () => readNow(task, job));
+    const outcome = limit(copy.url, () => withoutBrowser(judge(copy, type, job), copy, type, job));
+    return outcome === null ? outcome : { outcome, copy: 'packed' in given ? given : pack(copy, digest) };
   } catch (error) {
-    return { outcome: outcomeOfError(urlOf(task), error), copy: null };
+    return { outcome: outcomeOfError(copy.url, error), copy: null };
   }
 }
 

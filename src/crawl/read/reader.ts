@@ -2,20 +2,24 @@ import { availableParallelism } from 'node:os';
 import { pathToFileURL } from 'node:url';
 import type { Tinypool } from 'tinypool';
 import { prepareReading } from '../../extract/libraries.js';
-import { outcomeOfError } from '../../model/failure.js';
 import { type PageJob, unread, type Visit } from '../../model/page.js';
 import { packageFile } from '../../package-file.js';
 import { offTheClock } from '../../stopwatch.js';
 import { withinTime } from '../../time-limit.js';
-import { type ReadTask, readNow, urlOf } from './read.js';
+import { type ReadTask, readWithin } from './read.js';
 
 /** A thread takes about this long to start and warm up, and handing it a page costs about that. */
 const START_MS = 500;
 const HANDOVER_MS = 2;
 /** No page holds up this loop for longer. It is read again on a thread. */
 const INLINE_LIMIT_MS = 500;
+/** With only one, every page would wait for a slow one. */
+const MIN_THREADS = 2;
 const MAX_THREADS = 8;
 const THREAD_HEAP_MB = 2048;
+
+const briefly = <Result>(_url: string, work: () => Result) =>
+  withinTime<Result | null>(INLINE_LIMIT_MS, work, () => null);
 
 /** Reads pages on this thread until that has cost more than starting others would. A small job never starts one. */
 export class PageReader {
@@ -40,19 +44,14 @@ export class PageReader {
 
   #readHere(task: ReadTask): Visit | null {
     // A pilot or a try reads one page at a time, which no thread would speed up.
-    if ((this.#pool || this.#creditMs < 0) && !this.#job.countsAll) return null;
+    if (this.#creditMs < 0 && !this.#job.countsAll) return null;
     const startedAt = performance.now();
     const before = process.cpuUsage();
-    const read = (): Visit | null => readNow(task, this.#job);
-    try {
-      return offTheClock(() => withinTime(INLINE_LIMIT_MS, read, () => null));
-    } catch (error) {
-      return { outcome: outcomeOfError(urlOf(task), error), copy: null };
-    } finally {
-      // The clock also counts a busy machine's other programs, and the processor's time also counts our other threads.
-      const costMs = Math.min(performance.now() - startedAt, process.cpuUsage(before).user / 1000);
-      this.#creditMs = Math.min(START_MS, this.#creditMs + HANDOVER_MS - costMs);
-    }
+    const visit = offTheClock(() => readWithin<null>(briefly, task, this.#job));
+    // The clock also counts a busy machine's other programs, and the processor's time also counts our other threads.
+    const costMs = Math.min(performance.now() - startedAt, process.cpuUsage(before).user / 1000);
+    this.#creditMs = Math.min(START_MS, this.#creditMs + HANDOVER_MS - costMs);
+    return visit;
   }
 
   async #readOnThread(task: ReadTask): Promise<Visit> {
@@ -62,7 +61,7 @@ export class PageReader {
           filename: pathToFileURL(packageFile('dist/crawl/read/thread.js')).href,
           workerData: this.#job,
           minThreads: 1,
-          maxThreads: Math.min(availableParallelism(), MAX_THREADS),
+          maxThreads: Math.min(Math.max(availableParallelism(), MIN_THREADS), MAX_THREADS),
           idleTimeout: 60_000,
           resourceLimits: { maxOldGenerationSizeMb: THREAD_HEAP_MB },
         }),
