@@ -1,6 +1,7 @@
 import { type Context, createContext, Script } from 'node:vm';
 
 const CALL = new Script('work()');
+const MAX_STRETCH = 6;
 let context: Context | undefined;
 
 /**
@@ -18,4 +19,13 @@ export function withinTime<T>(ms: number, work: () => T, late: () => T): T {
   } finally {
     context.work = undefined;
   }
+}
+
+/** As `withinTime`, but work that a busy machine gave only a small share of that time is run again, for longer. */
+export function withinFairTime<T>(ms: number, work: () => T, late: () => T): T {
+  const before = process.cpuUsage();
+  return withinTime(ms, work, () => {
+    const share = process.cpuUsage(before).user / 1000 / ms;
+    return share > 0.5 ? late() : withinTime(Math.round(ms * Math.min(1 / share, MAX_STRETCH)), work, late);
+  });
 }

@@ -1,9 +1,8 @@
 import { MayfetchError, quote } from '../errors.js';
-import { withinTime } from '../time-limit.js';
+import { withinFairTime } from '../time-limit.js';
 import type { Value } from './graph.js';
 
 const MAX_SECONDS = 10;
-const MAX_STARVED_SECONDS = 60;
 const MAX_CHARACTERS = 50_000_000;
 
 export const tooLarge = (url: string, excess: string): MayfetchError =>
@@ -21,13 +20,7 @@ export function readInTime<T>(url: string, work: () => T): T {
       `${quote(url)} took over ${MAX_SECONDS} s to read. Simplify any selector with :has() or :contains(), or leave the page out of the scope.`,
     );
   }
-  const before = process.cpuUsage();
-  return withinTime(MAX_SECONDS * 1000, work, () => {
-    // A page is not to blame for a busy machine, which gave it only a small share of that time.
-    const share = process.cpuUsage(before).user / 1e6 / MAX_SECONDS;
-    if (share > 0.5) refuse();
-    return withinTime(Math.round(Math.min(MAX_SECONDS / share, MAX_STARVED_SECONDS) * 1000), work, refuse);
-  });
+  return withinFairTime(MAX_SECONDS * 1000, work, refuse);
 }
 
 /**

@@ -5,13 +5,13 @@ import { prepareReading } from '../../extract/libraries.js';
 import { type PageJob, unread, type Visit } from '../../model/page.js';
 import { packageFile } from '../../package-file.js';
 import { offTheClock } from '../../stopwatch.js';
-import { withinTime } from '../../time-limit.js';
+import { withinFairTime } from '../../time-limit.js';
 import { type ReadTask, readWithin } from './read.js';
 
 /** A thread takes about this long to start and warm up, and handing it a page costs about that. */
 const START_MS = 500;
 const HANDOVER_MS = 2;
-/** No page holds up this loop for longer. It is read again on a thread. */
+/** No page takes more of this loop's time. It is read again on a thread. */
 const INLINE_LIMIT_MS = 500;
 /** With only one, every page would wait for a slow one. */
 const MIN_THREADS = 2;
@@ -19,7 +19,7 @@ const MAX_THREADS = 8;
 const THREAD_HEAP_MB = 2048;
 
 const briefly = <Result>(_url: string, work: () => Result) =>
-  withinTime<Result | null>(INLINE_LIMIT_MS, work, () => null);
+  withinFairTime<Result | null>(INLINE_LIMIT_MS, work, () => null);
 
 /** Reads pages on this thread until that has cost more than starting others would. A small job never starts one. */
 export class PageReader {
