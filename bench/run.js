@@ -7,14 +7,15 @@ import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { availableParallelism, loadavg, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { productAt } from './run/products.js';
+import { parsePage } from '../dist/extract/document.js';
+import { productAt, realPages } from './run/products.js';
 import { CONCURRENCY, SCRAPERS } from './run/scrapers.js';
 
 /** The scrapers take turns, and each one's median counts. Crawlee is too slow for more than one turn. */
 const TURNS = ['mayfetch', 'Scrapy', 'mayfetch', 'Scrapy', 'mayfetch', 'Scrapy', 'Crawlee'];
 const JOBS = [
   ['real', 620, TURNS],
-  ['small', 3000, TURNS],
+  ['small', 5000, TURNS],
   ['real', 6200, ['mayfetch']],
 ];
 
@@ -90,4 +91,15 @@ for (const [pagesKind, pages, turns] of kind ? [[kind, Number(count), names]] : 
       loadavg()[0].toFixed(1),
     );
   }
+}
+
+if (!kind) {
+  const sources = realPages().map((body) => ({ url: 'https://shop.example/', headers: {}, body }));
+  const rounds = Array.from({ length: 7 }, () => {
+    const before = process.cpuUsage();
+    for (const source of sources) parsePage(source);
+    const { user, system } = process.cpuUsage(before);
+    return { ms: (user + system) / 1000 / sources.length };
+  });
+  console.log(`Parsing a real page takes ${median(rounds, 'ms').toFixed(1)} ms of CPU.`);
 }
