@@ -25,6 +25,8 @@ export interface InitOptions {
   /** Looks at a few pages, and fills in the scope, the selectors and the key. */
   readonly auto?: boolean;
   readonly signal?: AbortSignal;
+  /** Told of each page that `auto` is about to look at. */
+  readonly onLook?: (url: string) => void;
 }
 
 export interface Initialised {
@@ -83,13 +85,13 @@ function assertPlannable({ list, webScraper }: Subject, contact: string | undefi
 async function planned(
   source: string,
   draftFor: (source: string) => Promise<Draft>,
-  { folder = '.', store, signal }: InitOptions,
+  { folder = '.', store, signal, onLook }: InitOptions,
 ) {
   const { lookAt } = await import('./auto/look.js');
   // To https, and then to www.
   for (let url = source, moves = 0; moves <= 2; moves++) {
     const draft = await draftFor(url);
-    const seen = await lookAt(draft, { folder, store, signal });
+    const seen = await lookAt(draft, { folder, store, signal, onLook });
     if (!('movedTo' in seen)) return { draft, seen };
     url = seen.movedTo;
   }

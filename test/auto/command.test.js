@@ -48,3 +48,11 @@ test.each([
   });
   expect(shop.pages()).toEqual([]);
 });
+
+test('init --auto follows no link of a page that says nofollow', async () => {
+  const cards = [1, 2, 3, 4].map((id) => `<li><h2><a href="/item/${id}">Oak chair ${id}</a></h2><b>€${id}.50</b>`);
+  const body = `<main><ul>${cards.join('')}</ul><a rel="next" href="/?page=2">Next</a></main>`;
+  const site = await serve({ '/': html(body, { headers: { 'x-robots-tag': 'nofollow' } }) });
+  expect(await init(site.url('/'))).toMatchObject({ code: 0, stdout: expect.stringMatching(/nofollow.*Oak chair 1/s) });
+  expect(site.paths().filter((path) => path !== '/robots.txt')).toEqual(['/']);
+});

@@ -38,9 +38,18 @@ With --auto: 1 nothing was found, 3 the site objected or did not answer.`,
     .action(init);
 }
 
+/** At a polite rate the pages take some seconds, which a terminal should not spend in silence. */
+function onLook(url: string): void {
+  if (process.stderr.isTTY) process.stderr.write(`Reading ${safeText(url)}\n`);
+}
+
 async function init(source: string, { timeout, ...options }: Options): Promise<void> {
   const { initProject } = await import('../../job/init.js');
-  const settings = { ...options, timeoutMs: Math.ceil(timeout * 1000), ...(options.auto && { signal: stopSignal() }) };
+  const settings = {
+    ...options,
+    timeoutMs: Math.ceil(timeout * 1000),
+    ...(options.auto && { signal: stopSignal(), onLook }),
+  };
   const { file, subject, warnings, seen } = await initProject(source, settings);
   if (seen) await print((await import('../output/auto-text.js')).autoText(seen));
   const { list, startUrls } = subject;

@@ -24,13 +24,15 @@ export async function listFrom(first: Sample, sampler: Sampler): Promise<ListPag
     const known = new Set(pages.flatMap(({ items }) => items.map(({ url }) => url)));
     if (found.items.every(({ url }) => known.has(url))) break;
     pages.push({ ...found, sample });
-    sample = found.next && pages.length < MAX_LIST_PAGES ? await sampler.look(found.next.url) : null;
+    sample =
+      found.next && !sample.isNofollow && pages.length < MAX_LIST_PAGES ? await sampler.look(found.next.url) : null;
   }
   return pages;
 }
 
 /** The list that a product or a post is in, among the pages that it names as above it. */
 export async function listAbove(item: Sample, sampler: Sampler): Promise<ListPage[]> {
+  if (item.isNofollow) return [];
   const { url } = item.page;
   const urlsOf = (css: string) => readLinks({ css }, item).map((link) => link.url);
   const folders = urlsOf('a')

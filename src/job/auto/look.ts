@@ -17,6 +17,7 @@ export interface Place {
   readonly folder: string;
   readonly store: string | undefined;
   readonly signal: AbortSignal | undefined;
+  readonly onLook: ((url: string) => void) | undefined;
 }
 
 export interface Seen extends Pick<Planned, 'plan' | 'notes'> {
@@ -45,10 +46,15 @@ export async function lookAt(draft: Draft, place: Place): Promise<Seen | { reado
   let isTurnedAway = false;
 
   async function getPage(wanted: string): Promise<Answer> {
+    place.onLook?.(wanted);
     const { outcome, copy } = await trial.get(wanted, 'any', { signal: place.signal });
     const { cause, evidence } = outcome;
-    if (copy && outcome.reading && (cause === null || cause === 'no-data'))
-      return sampleOf(copy, project.graph.pages.any as PageType);
+    if (copy && outcome.reading && (cause === null || cause === 'no-data')) {
+      const isNofollow = outcome.reading.directives.some(
+        (directive) => directive === 'nofollow' || directive === 'none',
+      );
+      return { ...sampleOf(copy, project.graph.pages.any as PageType), isNofollow };
+    }
     if (wanted === url && cause === 'leaves-scope' && evidence && siteOf(evidence) === siteOf(url)) movedTo = evidence;
     const stops = kindOf(cause) === 'objection' || kindOf(cause) === 'wait';
     isTurnedAway ||= stops || (wanted === url && kindOf(cause) === 'passing');

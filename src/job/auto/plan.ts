@@ -48,7 +48,7 @@ export async function planProject(url: string, getPage: GetPage): Promise<Planne
     samples.push(first);
   }
 
-  const items = variedItems(lists).map((item) => item.url);
+  const items = variedItems(lists.filter(({ sample }) => !sample.isNofollow)).map((item) => item.url);
   const onSite = items.filter((item) => sampler.isOnSite(item));
   for (const item of onSite.length > items.length / 2 ? onSite.slice(0, MAX_TRIES) : []) {
     const sample = samples.length < ITEM_PAGES && item !== first.page.url ? await sampler.look(item) : null;
@@ -104,6 +104,7 @@ function describe([{ sample, items, next }]: readonly [ListPage], type: ItemType
   return [
     `Found a list of ${what} at ${sample.page.url}, ${next ? 'and its next page' : 'with no next page'}.`,
     ...(type ? [] : [why]),
+    ...(sample.isNofollow ? ['The page says nofollow, so none of its links is followed.'] : []),
     ...(hasButton
       ? ['It has a button for more, which needs a browser: add "driver: fulljs" and "interactions" to get the rest.']
       : []),

@@ -12,6 +12,8 @@ import type { FollowEntry } from '../../project/page-schema.js';
 /** A page to try selectors on. */
 export interface Sample extends Fetched {
   readonly page: AnyPage;
+  /** It asks robots not to follow its links. */
+  readonly isNofollow?: boolean;
   /** The project's. */
   readonly locale?: string | null | undefined;
 }

@@ -21,7 +21,7 @@ export interface FoundItem extends ListItem {
   readonly elements: Readonly<Record<'box' | 'link', Element> & Record<'title' | 'price' | 'image', Element | null>>;
 }
 
-const DECORATION = /\b(?:icon|avatar|badge|logo|flag|stars?|rating|swatch|emoji)\b/;
+const DECORATION = /\b(?:icon|avatar|badge|ribbon|logo|flag|stars?|rating|swatch|emoji)\b/;
 
 export function itemOf({ box, link }: Card, page: Page, notation: Notation | null): FoundItem {
   const inside = within(box);
