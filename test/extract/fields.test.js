@@ -214,6 +214,8 @@ test.each([
   ['<a href=/b><h2>Desk</h2></a>', '## [Desk](https://shop.example/b)'],
   ['<table><tr><th>Wood<td>Oak<tr><th>Legs<td>4</table>', '|  | |\n| --- | --- |\n| Wood | Oak |\n| Legs | 4 |'],
   ['<table><tr><td>1<td><pre>a\n  b</pre><tr><td>2<td>c</table>', '1\n\n```\na\n  b\n```\n\n2\n\nc'],
+  ['<table><tr><th>A<th>B<tr><td>1<td><p>One.</p><p>Two.</p></table>', '| A | B |\n| --- | --- |\n| 1 | One. Two. |'],
+  ['<kbd><kbd>Ctrl</kbd>-<kbd>C</kbd></kbd> or <code>f(<em>x</em>)</code>', '`Ctrl-C` or `f(x)`'],
 ])('Markdown for %s', async (html, expected) => {
   expect(await fieldValue('{ css: main, type: markdown }', `<main>${html}`)).toBe(expected);
 });

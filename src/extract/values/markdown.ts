@@ -16,7 +16,8 @@ const PLAIN_BLOCKS = new Set('dl dt dd details summary nav aside header footer f
 const TABLE_PARTS = new Set('table thead tbody tfoot tr td th'.split(' '));
 /** The converter loses a space that one of these holds alone, which joins two words. */
 const PLAIN_INLINES = new Set('span font small big abbr time label bdi data'.split(' '));
-const MARKED = new Set('b strong i em del s ins u mark sup sub cite q code kbd samp var'.split(' '));
+const MARKED = new Set('b strong i em del s ins u mark sup sub cite q var'.split(' '));
+const CODE = new Set(['code', 'kbd', 'samp']);
 const LANGUAGE = /(?:^|\s)(?:language|lang|highlight(?:-source)?)-([\w+#]+)/;
 
 /** An element as Markdown, with absolute links and without the elements below it that `isLeftOut` names. */
@@ -24,11 +25,14 @@ export function markdownOf(element: Element, page: Page, isLeftOut?: (inner: Ele
   const resolve = (reference: string | undefined) => urlOn(page, element, reference);
 
   const layouts = new Map<Element, boolean>();
-  /** Markdown has no way to write a part of a table, or one with paragraphs, code or tables in its cells. */
+  /** Markdown has no way to write a part of a table, or one with code or tables in its cells. With a header, paragraphs are worth joining. */
   function isLayout(part: Element): boolean {
     if (!TABLE_PARTS.has(part.name)) return false;
     if (part.name !== 'table') return part === element || isLayout(part.parent as Element);
-    if (!layouts.has(part)) layouts.set(part, selectOne('table, p + p, pre, h1, h2, h3', part) !== null);
+    if (!layouts.has(part)) {
+      const blocks = `table, pre, h1, h2, h3${selectOne('th', part) ? '' : ', p + p'}`;
+      layouts.set(part, selectOne(blocks, part) !== null);
+    }
     return layouts.get(part) as boolean;
   }
 
@@ -46,7 +50,15 @@ export function markdownOf(element: Element, page: Page, isLeftOut?: (inner: Ele
       const src = resolve(imageOf(inner))?.href;
       return src ? [new Element(name, { src, alt: attribs.alt ?? '' })] : [];
     }
+    // Markup inside a code span would show as its signs.
+    if (CODE.has(name))
+      return marked('code', {}, [
+        new Text(rawTextOf(rewritten(inner, (part) => (isLeftOut?.(part) ? [] : undefined)))),
+      ]);
     const childrenOf = () => rewritten(inner, replace).children;
+    const { parent } = inner;
+    if (name === 'p' && inner !== element && /^t[dh]$/.test((parent as Element).name) && !isLayout(parent as Element))
+      return [...childrenOf(), new Text(' ')];
     if (PLAIN_BLOCKS.has(name) || isLayout(inner)) return [new Element('div', {}, childrenOf())];
     if (name === 'table') return [withHeader(rewritten(inner, replace))];
     if (PLAIN_INLINES.has(name)) return childrenOf();
