@@ -11,7 +11,9 @@ const termsIn = (paragraphs) =>
 
 /** The `--help` of the command, and of everything under it. */
 export async function helpTexts(words = []) {
-  const { stdout: help } = await promisify(execFile)(process.execPath, ['bin/mayfetch.js', ...words, '--help']);
+  const { stdout } = await promisify(execFile)(process.execPath, ['bin/mayfetch.js', ...words, '--help']);
+  // A help may name a file of the package, which lies elsewhere on each machine.
+  const help = stdout.replaceAll(process.cwd(), 'node_modules/mayfetch');
   const texts = [{ name: ['mayfetch', ...words].join(' '), help }];
   const headings = words.length === 0 ? /^(?!Options:|Examples:)/ : /^Commands:/;
   const groups = paragraphsOf(help).filter((paragraph) => headings.test(paragraph));
