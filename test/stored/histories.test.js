@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'n
 import { dirname, join } from 'node:path';
 import { brotliDecompressSync } from 'node:zlib';
 import { DatabaseSync } from '@photostructure/sqlite';
-import { exportChanges, exportRecords, listRuns, loadProject, run, writeReport } from 'mayfetch/scrape';
+import { exportChanges, exportRecords, listRuns, loadProject, replay, run, writeReport } from 'mayfetch/scrape';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { encodeTable } from '../../dist/formats/encode.js';
 import { changesTable, openChanges } from '../../dist/job/changes.js';
@@ -131,6 +131,7 @@ test.each([
   ['v1/paused', {}, '/item/2'],
   ['v1/killed', {}, '/item/2'],
   ['v1/killed-early', {}, '/item/1'],
+  ['v2/killed-early', {}, '/item/1'],
   ['v1/killed-tracked', { tracks: true }, '/item/2'],
 ])('%s resumes to right rows, and the next night is quiet', async (name, settings, read) => {
   const site = await outlet(settings);
@@ -157,6 +158,16 @@ test('pages below one that is read again inherit what it says now', async () => 
   expect((await rowsOf(history.cwd)).filter((row) => /chairs|null Floor/.test(row))).toEqual(
     rows('chairs', [2, 3, 4, 5, 6, 7, 8, 9, 10], 2).sort(),
   );
+});
+
+test('kept pages replay to the same rows, with no site to ask', async () => {
+  const { cwd } = unpacked('v2/tracked');
+  expect(await replay(cwd)).toMatchObject({ state: 'accepted', replayOf: 2 });
+  expect(await rowsOf(cwd)).toEqual(RIGHT_ROWS);
+});
+
+test('a run from before pages were kept says so when it is replayed', async () => {
+  await expect(replay(unpacked('v1/nights').cwd)).rejects.toHaveProperty('code', 'NOTHING_TO_REPLAY');
 });
 
 describeWithChromium('a project that needs a browser', () => {
