@@ -1,11 +1,12 @@
+import type { ErrorCode } from './error-codes.js';
 import { withoutUserInfo } from './logins.js';
 
 /** Every error that mayfetch throws on purpose. The code is stable; the message names the cause and the next step. */
 export class MayfetchError extends Error {
   override name = 'MayfetchError';
-  readonly code: string;
+  readonly code: ErrorCode;
 
-  constructor(code: string, message: string, options?: ErrorOptions) {
+  constructor(code: ErrorCode, message: string, options?: ErrorOptions) {
     super(message, options);
     this.code = code;
   }

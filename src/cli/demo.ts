@@ -12,7 +12,6 @@ import { pilot, review, run, type StepResult } from '../job/steps.js';
 import { loadProject } from '../project/load.js';
 import type { Project } from '../project/types.js';
 import { writeReport } from '../report/report.js';
-import { portTaken } from './listen.js';
 import { clearProgress, drawProgress } from './output/progress-bar.js';
 import { table } from './output/table.js';
 import { stopSignal } from './stop-signal.js';
@@ -46,9 +45,7 @@ export async function showDemo(dir: string | undefined): Promise<void> {
 /** Serves the shop alone, until stopped, and prints its log. */
 export async function serveShop(season: Season, port: number): Promise<void> {
   const stopped = once(stopSignal(), 'abort');
-  const shop = await openShop(port, season, ({ status, path }) => void print(`${status} ${safeText(path)}\n`)).catch(
-    portTaken(port),
-  );
+  const shop = await openShop(port, season, ({ status, path }) => void print(`${status} ${safeText(path)}\n`));
   await print(`The shop is at ${shop.origin}/catalog/\nPress Ctrl-C to close it.\n`);
   await stopped;
   shop.close();

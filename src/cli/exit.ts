@@ -1,8 +1,10 @@
+import type { ErrorCode } from '../error-codes.js';
+
 export const EXIT = { yes: 0, no: 1, badInput: 2, notNow: 3 } as const;
 export type ExitCode = (typeof EXIT)[keyof typeof EXIT];
 
 const WEAKEST_FIRST: readonly ExitCode[] = [EXIT.yes, EXIT.no, EXIT.notNow, EXIT.badInput];
-const NO = new Set([
+const NO = new Set<ErrorCode>([
   'DISALLOWED',
   'NO_ACCEPTED_RUN',
   'NO_EARLIER_RUN',
@@ -12,7 +14,7 @@ const NO = new Set([
   'NOT_CLEARED',
   'TRY_LIMIT',
 ]);
-const NOT_NOW = new Set([
+const NOT_NOW = new Set<ErrorCode>([
   'ROBOTS_UNREACHABLE',
   'ACCESS_REVIEW',
   'PAUSED',
@@ -30,7 +32,7 @@ export function raiseExit(code: ExitCode): void {
   process.exitCode = code;
 }
 
-export function exitForError(code: string): ExitCode {
+export function exitForError(code: ErrorCode): ExitCode {
   if (NO.has(code)) return EXIT.no;
   return NOT_NOW.has(code) ? EXIT.notNow : EXIT.badInput;
 }

@@ -1,5 +1,7 @@
 import type { Lead, PageQueue } from '../db/queue.js';
 import { finishSitemap, type QueuedSitemap } from '../db/sitemaps.js';
+import type { ErrorCode } from '../error-codes.js';
+import { isNoAnswer } from '../error-codes.js';
 import { MayfetchError } from '../errors.js';
 import type { Gate } from '../gate/types.js';
 import { mayPass } from '../model/causes.js';
@@ -13,8 +15,7 @@ const BATCH = 500;
 const MAX_DISALLOWED = 50_000;
 const MAX_PROBLEMS = 20;
 const OBJECTIONS = { CHALLENGE: 'challenge', REFUSED: 'forbidden', ACCESS_REVIEW: 'needs-review' } as const;
-const NOT_NOW = ['ROBOTS_UNREACHABLE', 'PAUSED'];
-const NO_ANSWER = ['FETCH_FAILED', 'TIMEOUT'];
+const NOT_NOW: readonly ErrorCode[] = ['ROBOTS_UNREACHABLE', 'PAUSED'];
 
 export interface Discovery {
   /** From hosts that object. */
@@ -83,7 +84,7 @@ export function sitemapReader(queue: PageQueue, { scope }: Project, gate: Gate, 
       return condition ? [{ condition, message, url: problem.url, saved: null }] : [];
     });
     const isPassing = ({ url, code }: (typeof problems)[number]): boolean =>
-      [...NOT_NOW, ...NO_ANSWER].includes(code) || mayPass(causeOfStatus(statuses.get(url) ?? 200));
+      NOT_NOW.includes(code) || isNoAnswer(code) || mayPass(causeOfStatus(statuses.get(url) ?? 200));
     const passing = problems.find((problem) => isPassing(problem) && (listed === 0 || NOT_NOW.includes(problem.code)));
     const outage: Alarm | null = passing
       ? { condition: 'site-unavailable', message: sentence(passing), url: passing.url, saved: null }

@@ -1,7 +1,6 @@
 import { hash } from 'node:crypto';
-import { once } from 'node:events';
 import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
+import { listen } from '../listen.js';
 
 /** One line of the shop's own log. `at` is in milliseconds. */
 export interface Hit {
@@ -103,9 +102,8 @@ export async function openShop(port = 0, season: Season = 'usual', onHit?: (hit:
     response.writeHead(status, { etag, 'content-type': `text/${isRobots ? 'plain' : 'html'}; charset=utf-8` });
     response.end(status === 200 ? body : '');
   });
-  await once(server.listen(port, '127.0.0.1'), 'listening');
   return {
-    origin: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    origin: await listen(server, port),
     log,
     throttleAfter(requests) {
       throttleAt = log.length + requests;

@@ -1,3 +1,4 @@
+import { isNoAnswer } from '../error-codes.js';
 import { MayfetchError, quote } from '../errors.js';
 import { challengeIn, MAX_CHALLENGE_BYTES } from './blocks.js';
 import type { Context } from './context.js';
@@ -123,8 +124,7 @@ export class Fetcher {
           resends--;
           continue;
         }
-        const isPassing =
-          !response && error instanceof MayfetchError && ['FETCH_FAILED', 'TIMEOUT'].includes(error.code);
+        const isPassing = !response && error instanceof MayfetchError && isNoAnswer(error.code);
         if (!isPassing) throw error;
         if (!mayResend || !(await this.#permits.mayRetry(url))) return lastAnswer ?? Promise.reject(error);
       }

@@ -1,7 +1,6 @@
+import type { RefusalCode } from '../error-codes.js';
 import { MayfetchError } from '../errors.js';
 import type { Explanation } from '../robots/types.js';
-
-type RefusalCode = 'DISALLOWED' | 'ROBOTS_UNREACHABLE' | 'ACCESS_REVIEW' | 'PAUSED' | 'PRIVATE_ADDRESS';
 
 interface Evidence {
   readonly retryAt?: number;

@@ -1,9 +1,11 @@
+import type { ErrorCode } from '../error-codes.js';
+import { isNoAnswer } from '../error-codes.js';
 import { MayfetchError } from '../errors.js';
 import { Refusal } from '../gate/refusal.js';
 import { type PageOutcome, unread } from './page.js';
 
 /** With these no other page would fare better. */
-const FATAL = [
+const FATAL: readonly ErrorCode[] = [
   'STORE_UNAVAILABLE',
   'STORE_DAMAGED',
   'STORE_TOO_NEW',
@@ -20,7 +22,7 @@ export function outcomeOfError(url: string, error: unknown): PageOutcome {
   if (isFatal(error)) throw error;
   const { code, message } = error as MayfetchError;
   if (!(error instanceof Refusal)) {
-    return unread('failed', code === 'FETCH_FAILED' || code === 'TIMEOUT' ? 'no-answer' : 'error', message);
+    return unread('failed', isNoAnswer(code) ? 'no-answer' : 'error', message);
   }
   const retryAt = error.retryAt?.getTime();
   switch (error.code) {

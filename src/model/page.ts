@@ -1,3 +1,4 @@
+import type { ErrorCode } from '../error-codes.js';
 import type { Extraction, Graph, LinkKind, Row, SitemapSource } from '../extract/graph.js';
 import type { Project } from '../project/types.js';
 import type { Cause } from './causes.js';
@@ -122,7 +123,7 @@ export interface PageCost {
   readonly refused: readonly {
     readonly url: string;
     readonly type: string;
-    readonly code: string;
+    readonly code: ErrorCode | 'TURNED_AWAY';
     readonly reason: string;
   }[];
 }

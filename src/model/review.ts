@@ -1,3 +1,4 @@
+import type { ErrorCode } from '../error-codes.js';
 import type { Project } from '../project/types.js';
 import type { GroupKind, Preferences, Rule } from '../robots/types.js';
 
@@ -67,7 +68,7 @@ export interface UnreadOrigin {
   readonly origin: string;
   readonly listed?: Listed;
   readonly file: null;
-  readonly code: string;
+  readonly code: ErrorCode | 'OBJECTED';
   readonly problem: string;
 }
 

@@ -1,10 +1,11 @@
 import type { ServerResponse } from 'node:http';
+import type { ErrorCode } from '../error-codes.js';
 import { MayfetchError } from '../errors.js';
 import { Refusal } from '../gate/refusal.js';
 
 /** No client retries it, and unlike 403 no site is likely to send it. */
 const REFUSED = 470;
-const STATUSES: Readonly<Record<string, number>> = {
+const STATUSES: Readonly<Partial<Record<ErrorCode, number>>> = {
   CHALLENGE: REFUSED,
   HOST_HELD: REFUSED,
   NOT_SUPPORTED: REFUSED,

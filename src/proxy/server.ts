@@ -1,8 +1,9 @@
 import { hash, randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
-import type { AddressInfo, Socket } from 'node:net';
+import type { Socket } from 'node:net';
 import { MayfetchError, quote } from '../errors.js';
+import { listen } from '../listen.js';
 import { parseUrl } from '../parse-url.js';
 import type { Authority } from './authority.js';
 import { rawOwnAnswer, sendOwnAnswer } from './own-answer.js';
@@ -50,12 +51,9 @@ export class ProxyServer {
       });
   }
 
-  /** Gives the proxy's address, with the secret in it. @throws `PORT_IN_USE` */
+  /** Gives the proxy's address, with the secret in it. @throws `PORT_UNAVAILABLE` */
   async listen(port: number): Promise<string> {
-    await once(this.#server.listen(port, '127.0.0.1'), 'listening').catch((cause) => {
-      throw new MayfetchError('PORT_IN_USE', `Cannot listen on port ${port} (${cause.code}). Choose another --port.`);
-    });
-    return `http://${this.#login}@127.0.0.1:${(this.#server.address() as AddressInfo).port}`;
+    return (await listen(this.#server, port)).replace('//', `//${this.#login}@`);
   }
 
   async close(): Promise<void> {

@@ -1,8 +1,9 @@
+import type { ErrorCode } from '../error-codes.js';
 import { MayfetchError } from '../errors.js';
 import { challengeIn, REFUSAL_STATUSES } from '../gate/blocks.js';
 
 /** The problem codes of a file whose host objects. */
-export const isBlock = (code: string): boolean => code === 'CHALLENGE' || code === 'REFUSED';
+export const isBlock = (code: ErrorCode): boolean => code === 'CHALLENGE' || code === 'REFUSED';
 
 /** A sitemap's root, or its first URL. Its text may say anything, and so is not searched for a challenge. */
 const SITEMAP = /^\W*https?:|<(?:\w+:)?(?:urlset|sitemapindex|rss|RDF|feed)\b/i;

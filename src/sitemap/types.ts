@@ -1,3 +1,5 @@
+import type { ErrorCode } from '../error-codes.js';
+
 export interface SitemapUrl {
   readonly url: string;
   readonly lastmod: Date | null;
@@ -41,7 +43,7 @@ export interface SitemapFile {
   /** Pages and child sitemaps, before any is left out. */
   readonly entries: number;
   /** Why it is partial or failed. The code is the gate's where that refused, and `CHALLENGE` or `REFUSED` where the site did. */
-  readonly problem: { readonly code: string; readonly reason: string } | null;
+  readonly problem: { readonly code: ErrorCode; readonly reason: string } | null;
 }
 
 export interface SitemapSummary {

@@ -1,3 +1,4 @@
+import type { ErrorCode } from '../error-codes.js';
 import { MayfetchError, quote } from '../errors.js';
 import { hostOf } from '../gate/host-budget.js';
 import type { Gate } from '../gate/types.js';
@@ -49,7 +50,7 @@ export class Walk {
   readonly #sources = new Map<string, Source>();
   readonly #read = new Set<string>();
   /** The hosts that challenged or refused a file, which are asked for no other. */
-  readonly #blocks = new Map<string, { readonly code: string; readonly reason: string }>();
+  readonly #blocks = new Map<string, { readonly code: ErrorCode; readonly reason: string }>();
 
   constructor(gate: Gate, options: SitemapOptions) {
     this.#gate = gate;

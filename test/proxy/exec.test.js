@@ -84,7 +84,7 @@ test('proxy prints settings for a shell, says when its port is taken, and clears
   expect(proxy.settings).toContain('unset no_proxy\n');
   expect(existsSync(proxy.variables.SSL_CERT_FILE)).toBe(true);
   const second = await runCli(['proxy', ...FLAGS, '--port', proxy.port]);
-  expect(second).toMatchObject({ code: 2, stderr: expect.stringContaining('Choose another --port') });
+  expect(second).toMatchObject({ code: 2, stderr: expect.stringContaining('Choose another with --port') });
   expect((await proxy.stop()).code).toBe(0);
   expect(existsSync(proxy.variables.SSL_CERT_FILE)).toBe(false);
 });

@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import type { Command } from 'commander';
+import { listen } from '../../listen.js';
 import { errorText } from '../error-text.js';
 import { parsePort } from '../input/port.js';
-import { listen } from '../listen.js';
 import { stopSignal } from '../stop-signal.js';
 import { print } from '../terminal.js';
 

@@ -1,4 +1,6 @@
 import type { Frame, Page, Request, Route } from 'playwright-core';
+import type { ErrorCode } from '../../error-codes.js';
+import { isNoAnswer } from '../../error-codes.js';
 import { MayfetchError } from '../../errors.js';
 import type { Outgoing } from '../../gate/page-request.js';
 import { Refusal } from '../../gate/refusal.js';
@@ -26,8 +28,7 @@ export class Unrendered {
 }
 
 /** What these keep from a page is missing by the site's rules or by our limits, so no later try would bring it. */
-const FOR_GOOD = ['DISALLOWED', 'OUT_OF_SCOPE', 'TOO_MANY_REQUESTS'];
-const NO_ANSWER = ['FETCH_FAILED', 'TIMEOUT'];
+const FOR_GOOD: readonly ErrorCode[] = ['DISALLOWED', 'OUT_OF_SCOPE', 'TOO_MANY_REQUESTS'];
 
 const outgoing = (request: Request): Outgoing => ({
   url: new URL(request.url()),
@@ -111,7 +112,7 @@ export class Traffic {
     if (!loss) return;
     const { url, cause } = loss;
     // A page with no marker is bad anyway, and lists these. Many a public one asks who is signed in, and is told 401.
-    if (!this.#isBeingWorked && ('code' in cause ? !NO_ANSWER.includes(cause.code) : cause.status === 401)) return;
+    if (!this.#isBeingWorked && ('code' in cause ? !isNoAnswer(cause.code) : cause.status === 401)) return;
     if (!('code' in cause) && cause.status < 500) throw new Unrendered(cause);
     if ('code' in cause && FOR_GOOD.includes(cause.code)) this.#isCutShort = true;
     else {

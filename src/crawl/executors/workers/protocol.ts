@@ -1,3 +1,5 @@
+import type { ErrorCode } from '../../../error-codes.js';
+
 // A job in the queue is a turn: whoever takes it reads pages that the run's owner hands over, one after another. A job
 // costs Redis some 40 commands, so pages share one. No page waits in Redis, and so none can outlive its owner.
 import { MayfetchError } from '../../../errors.js';
@@ -32,7 +34,7 @@ export interface Calls {
   /** Asked with a permit in hand. Any cancellation so far arrives before the reply. */
   beforeSend(host: string): null;
   mayRedirect(turn: string, url: string): boolean;
-  fail(code: string, message: string): null;
+  fail(code: ErrorCode, message: string): null;
 }
 
 /** A request that was sent, or a 429's body in base64. */
