@@ -20,6 +20,9 @@ for (const stream of [process.stdout, process.stderr]) {
   });
 }
 
+// A busy job's bodies count as growth of a small heap, which V8 would then collect in full every 20 pages.
+process.once('worker', async () => (await import('node:v8')).setFlagsFromString('--heap-growing-percent=200'));
+
 const args = process.argv.slice(2);
 const named = new Map(Object.values(COMMANDS).flatMap((commands) => Object.entries(commands))).get(args[0] ?? '');
 

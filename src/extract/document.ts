@@ -68,13 +68,10 @@ function read(url: string, body: string | Uint8Array, encoding: string): Page {
   const root = rendered ? parseRendered(body as string, url) : parseTree(source, url);
   const metas: Element[] = [];
   let href: string | undefined;
-  const elements: Element[] = [];
   eachElement(root, (element) => {
-    if (!rendered) element.startIndex = elements.push(element) - 1;
     if (element.name === 'meta') metas.push(element);
     else if (element.name === 'base') href ??= element.attribs.href;
   });
-  if (!rendered) Object.assign(root, { elements });
   const base = (href && resolveIn(encoding, href, url)?.href) || url;
   const baseOf = (element: Element): string => (rendered && renderedBaseOf(element)) || base;
   const resolve = (reference: string, element: Element) => resolveIn(encoding, reference, baseOf(element));

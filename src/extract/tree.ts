@@ -25,6 +25,7 @@ export function parseTree(body: string | Uint8Array, url: string): Document {
   const building: Building = {
     decode: typeof body === 'string' ? fromText : fromBytes,
     depth: 0,
+    elements: [],
     count: () => checkLimits(building.depth, ++elements, url),
     onNoscript(element: Noscript, source) {
       let copy: Element | undefined;
@@ -33,7 +34,18 @@ export function parseTree(body: string | Uint8Array, url: string): Document {
   };
   const parser = new Parser<Nodes>({ treeAdapter: builderFor(building) });
   new Scanner(typeof body === 'string' ? body : latin1(body), building.decode, parser).run();
-  return parser.document;
+  return Object.assign(parser.document, { elements: numbered(building.elements ?? elementsIn(parser.document)) });
+}
+
+function elementsIn(root: Document): Element[] {
+  const elements: Element[] = [];
+  eachElement(root, (element) => void elements.push(element));
+  return elements;
+}
+
+function numbered(elements: Element[]): Element[] {
+  for (let at = 0; at < elements.length; at++) (elements[at] as Element).startIndex = at;
+  return elements;
 }
 
 /**
@@ -58,6 +70,7 @@ function latin1({ buffer, byteOffset, byteLength }: Uint8Array): string {
 
 function parseFragment(source: string, building: Building): ChildNode[] {
   building.depth = 0;
+  building.elements = null;
   const parser = Parser.getFragmentParser<Nodes>(null, { treeAdapter: builderFor(building), scriptingEnabled: false });
   new Scanner(source, building.decode, parser).run();
   return parser.getFragment().children;

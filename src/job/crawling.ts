@@ -63,7 +63,7 @@ export async function openTools(
     : await localExecutor(job, gate, reader);
   let closed: Promise<void> | undefined;
   function close(): Promise<void> {
-    closed ??= executor.close().finally(() => reader.close());
+    closed ??= executor.close();
     return closed;
   }
   closeLater(close);

@@ -106,7 +106,6 @@ async function pagesOf(
   const since = (await db.read(() => oldestFetch(db, source))) ?? Number.POSITIVE_INFINITY;
   const job = jobOf(project);
   const reader = new PageReader(job);
-  closeLater(() => reader.close());
   const rulesOf = storedRules(project, kept);
   const isAllowed = async (url: string) => (await rulesOf(url))?.isAllowed(url) ?? true;
   const missing: Visit = { outcome: unread('failed', 'no-copy'), copy: null };

@@ -124,7 +124,7 @@ export async function openTrial(project: Project, lent?: Gate): Promise<Trial> {
     async close() {
       const open = await network?.catch(() => undefined);
       await open?.executor.close();
-      await Promise.all([lent ? null : open?.gate.close(), reader.close()]);
+      if (!lent) await open?.gate.close();
       kept.close();
     },
   };

@@ -1,11 +1,14 @@
 import { createHash } from 'node:crypto';
-import { brotliCompressSync, brotliDecompressSync, constants } from 'node:zlib';
+import { promisify } from 'node:util';
+import { brotliCompress, brotliCompressSync, brotliDecompressSync, constants } from 'node:zlib';
 import { withoutLogins } from '../logins.js';
 import type { PackedCopy, PageCopy, PageHead } from '../model/page.js';
 
 /** The headers that can change what is read from a body. */
 const READ_HEADERS = ['content-type', 'content-language', 'x-robots-tag', 'link'];
-const FASTEST = { params: { [constants.BROTLI_PARAM_QUALITY]: 0 } };
+const FASTEST = { [constants.BROTLI_PARAM_QUALITY]: 0 };
+/** Fewer bytes take less time to compress than to hand to another thread. */
+const OFF_THREAD_BYTES = 32_768;
 const NEWLINE = 0x0a;
 const SLASH = 0x2f;
 const AT = 0x40;
@@ -40,15 +43,15 @@ function cleaned(part: Uint8Array): Buffer {
 }
 
 /** Brotli, over a line of JSON with the lengths of the parts, then the body, then any views. No password in a URL is kept. */
-export function pack(copy: PageCopy, digest = digestOf(copy)): PackedCopy {
+export async function pack(copy: PageCopy, digest = digestOf(copy)): Promise<PackedCopy> {
   const parts = [copy.body, ...(copy.views ?? []).map((view) => Buffer.from(view))].map(cleaned);
   const lengths = Buffer.from(`${JSON.stringify(parts.map(({ length }) => length))}\n`);
-  // A copy of its own, since zlib's result is a slice of a far larger buffer.
-  return {
-    head: headOf(copy),
-    digest,
-    packed: new Uint8Array(brotliCompressSync(Buffer.concat([lengths, ...parts]), FASTEST)),
-  };
+  const bytes = Buffer.concat([lengths, ...parts]);
+  const compress = bytes.length < OFF_THREAD_BYTES ? brotliCompressSync : promisify(brotliCompress);
+  // With room for a page's usual output, zlib works through without coming back to this thread.
+  const packed = await compress(bytes, { params: FASTEST, chunkSize: Math.ceil(bytes.length / 3) + 1024 });
+  // A copy of its own, since zlib's result is a slice of a larger buffer.
+  return { head: headOf(copy), digest, packed: new Uint8Array(packed) };
 }
 
 export function unpack({ head, packed }: PackedCopy): PageCopy {

@@ -87,7 +87,7 @@ export async function probeAccess(
     if (met === 'challenge' || mayPass(causeOfStatus(status))) leftAlone.add(origin);
     if (met === 'redirect' && !isDeadEnd) return probe(first, leadsTo as string, url, copy.cookies);
     if (met !== 'page' || (project.driver === 'fulljs' && mayBeHtml(headers))) return;
-    const packed = pack({ ...copy, setsCookies: copy.cookies.length > 0 });
+    const packed = await pack({ ...copy, setsCookies: copy.cookies.length > 0 });
     // No selector has been tried on it, so it does not replace a good copy yet.
     await kept.keep(keyOf(first), keyOf(url), packed, {
       isGood: false,

@@ -1,9 +1,10 @@
 import { existsSync, mkdirSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 // Only the node:sqlite API is used, so that it can replace this import when Node 20 goes.
 import { DatabaseSync } from '@photostructure/sqlite';
 import { MayfetchError, quote } from '../errors.js';
+import { gathering } from '../gather.js';
 import { damaged, tooNew, unavailable } from './failures.js';
 
 export type Value = string | number | bigint | Uint8Array | null;
@@ -88,22 +89,12 @@ export async function openDatabase(path: string, format: Format): Promise<Databa
       }
     });
   }
-  const gathered: (() => unknown)[] = [];
-  let written: Promise<unknown[]>;
-  async function writeGathered(): Promise<unknown[]> {
-    await nextTurn();
-    const works = gathered.splice(0);
-    return write(() => works.map((work) => work()));
-  }
+  const writeSoon = gathering((works: (() => unknown)[]) => write(() => works.map((work) => work())));
   return {
     prepare,
     read,
     write,
-    writeSoon<Result>(work: () => Result) {
-      const place = gathered.push(work) - 1;
-      if (place === 0) written = writeGathered();
-      return written.then((results) => results[place] as Result);
-    },
+    writeSoon: writeSoon as Database['writeSoon'],
     close() {
       if (!connection.isOpen) return;
       // The connection, with any lock it holds, lingers until its statements are garbage collected.

@@ -37,12 +37,21 @@ function ourLines(node, depth = 0, lines = []) {
   return lines;
 }
 
+const elementsBelow = ({ children }) =>
+  children.flatMap((child) => (child.attribs ? [child, ...elementsBelow(child)] : []));
+
 function expectStandardTree(body, name) {
   const { root, encoding } = page(body, typeof body === 'string' ? {} : { 'content-type': 'text/html;charset=utf-8' });
   const ours = ourLines(root);
   const standard = standardLines(parse(typeof body === 'string' ? body : new TextDecoder(encoding).decode(body)));
   const at = standard.findIndex((line, place) => line !== ours[place]);
   expect([ours[at], ours.length], name).toEqual([standard[at], standard.length]);
+  const inOrder = elementsBelow(root);
+  expect(root.elements.length, name).toBe(inOrder.length);
+  expect(
+    inOrder.findIndex((each, place) => each !== root.elements[place] || each.startIndex !== place),
+    name,
+  ).toBe(-1);
 }
 
 const tags = (names) => names.split(' ').flatMap((name) => [`<${name}>`, `</${name}>`]);

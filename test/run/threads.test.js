@@ -64,7 +64,6 @@ test("reading a page while a request is under way is not that site's latency", a
   const { body, ...head } = padded(1, HEAVY);
   const copy = { ...head, url: 'http://127.0.0.1/catalog/item/1', body: Buffer.from(body), leadsTo: null };
   const reader = new PageReader({ ...jobOf(await projectFrom(shopProject(await serveShop()).file)), countsAll: true });
-  onTestFinished(() => reader.close());
   const readingMs = [];
   const server = await serve({
     async '/page'() {
@@ -86,7 +85,7 @@ test.each([
   'a@b "https://schema.org","@type" <a href="ftp://ann:se@cret@host/x@y">',
   'x@y/@//a:b@c//d:e@f ///g:h@i',
   'no login at https://host:8080/@ann or ann@host',
-])('a kept page loses its logins and nothing else: %s', (text) => {
-  const { body } = unpack(pack({ url: 'http://127.0.0.1/', status: 200, headers: {}, body: Buffer.from(text) }));
+])('a kept page loses its logins and nothing else: %s', async (text) => {
+  const { body } = unpack(await pack({ url: 'http://127.0.0.1/', status: 200, headers: {}, body: Buffer.from(text) }));
   expect(String(body)).toBe(withoutLogins(text));
 });

@@ -22,7 +22,7 @@ export async function localExecutor(job: PageJob, gate: Gate, reader: PageReader
         const copy = await loader.load(request, signal, mayRedirect);
         const digest = kept && digestOf(copy);
         if (kept && (copy.status === 304 || digest === kept.digest)) return { unchanged: headOf(copy) };
-        return await reader.read({ copy, type, digest });
+        return await reader.read({ copy, type }, digest);
       } catch (error) {
         signal.throwIfAborted();
         return { outcome: outcomeOfError(url, error), copy: null };

@@ -1,41 +1,68 @@
 import { isDeepStrictEqual } from 'node:util';
-import { pack, unpack } from '../../load/pack.js';
+import { prepareReading } from '../../extract/libraries.js';
+import { readInTime } from '../../extract/limits.js';
+import { unpack } from '../../load/pack.js';
 import { outcomeOfError } from '../../model/failure.js';
-import {
-  isRight,
-  type PackedCopy,
-  type PageCopy,
-  type PageJob,
-  type PageOutcome,
-  type Visit,
-} from '../../model/page.js';
+import { isRight, type PackedCopy, type PageCopy, type PageJob, type PageOutcome } from '../../model/page.js';
+import { offTheClock } from '../../stopwatch.js';
+import { withinFairTime } from '../../time-limit.js';
 import { judge } from './judge.js';
 
 /** One page's worth of work for the processor. It needs no network and no storage, so any thread can do it. */
 export interface ReadTask {
   readonly copy: PageCopy | PackedCopy;
   readonly type: string;
-  /** Of a copy that is not packed yet, if that is known. */
-  readonly digest?: string | undefined;
 }
 
-/** Runs the judging of a page within a time limit. It may give `Late` in its place. */
-type Limit<Late> = (url: string, work: () => PageOutcome) => PageOutcome | Late;
+/** Pages that share one time limit, since setting a limit costs as much as reading a small page. */
+export interface Batch {
+  readonly job: PageJob;
+  readonly tasks: readonly ReadTask[];
+  readonly limitMs: number;
+}
 
-/** Only the judging is limited: zlib, stopped halfway, aborts the whole process. */
-export function readWithin<Late extends null = never>(
-  limit: Limit<Late>,
-  { copy: given, type, digest }: ReadTask,
-  job: PageJob,
-): Visit | Late {
-  const copy = 'packed' in given ? unpack(given) : given;
+export interface BatchResult {
+  /** Those of the pages that were read in time, which are the first. */
+  readonly outcomes: readonly PageOutcome[];
+  readonly costMs: number;
+}
+
+export async function readBatch({ job, tasks, limitMs }: Batch): Promise<BatchResult> {
+  await prepareReading(Object.values(job.types));
+  const outcomes: PageOutcome[] = [];
+  const startedAt = performance.now();
+  const before = process.cpuUsage();
+  offTheClock(() => {
+    // Outside the limit: zlib, stopped halfway, aborts the whole process.
+    const pages = tasks.map(({ copy, type }) => ({ copy: 'packed' in copy ? unpack(copy) : copy, type }));
+    function readRest(): void {
+      for (const { copy, type } of pages.slice(outcomes.length))
+        outcomes.push(orFailure(copy, () => outcomeOf(copy, type, job)));
+    }
+    withinFairTime(limitMs, readRest, () => {});
+  });
+  // The clock also counts a busy machine's other programs, and the processor's time also counts our other threads.
+  const costMs = Math.min(performance.now() - startedAt, process.cpuUsage(before).user / 1000);
+  return { outcomes, costMs };
+}
+
+/** Reads a page that a batch left unread, within the whole limit for a page. */
+export async function readAlone([job, packed, type]: readonly [PageJob, PackedCopy, string]): Promise<PageOutcome> {
+  await prepareReading(Object.values(job.types));
+  const copy = unpack(packed);
+  return orFailure(copy, () => readInTime(copy.url, () => outcomeOf(copy, type, job)));
+}
+
+function orFailure({ url }: PageCopy, read: () => PageOutcome): PageOutcome {
   try {
-    const outcome = limit(copy.url, () => withoutBrowser(judge(copy, type, job), copy, type, job));
-    return outcome === null ? outcome : { outcome, copy: 'packed' in given ? given : pack(copy, digest) };
+    return read();
   } catch (error) {
-    return { outcome: outcomeOfError(copy.url, error), copy: null };
+    return outcomeOfError(url, error);
   }
 }
+
+const outcomeOf = (copy: PageCopy, type: string, job: PageJob): PageOutcome =>
+  withoutBrowser(judge(copy, type, job), copy, type, job);
 
 /** Notes whether the server's own HTML gives the same as the rendered page, or shows its text to be garbled. */
 function withoutBrowser(outcome: PageOutcome, { views, ...copy }: PageCopy, type: string, job: PageJob): PageOutcome {

@@ -1,75 +1,87 @@
 import { availableParallelism } from 'node:os';
 import { pathToFileURL } from 'node:url';
-import type { Tinypool } from 'tinypool';
-import { prepareReading } from '../../extract/libraries.js';
-import { type PageJob, unread, type Visit } from '../../model/page.js';
+import type { Options, Tinypool } from 'tinypool';
+import { gathering } from '../../gather.js';
+import { pack } from '../../load/pack.js';
+import { type PackedCopy, type PageJob, type PageOutcome, unread, type Visit } from '../../model/page.js';
 import { packageFile } from '../../package-file.js';
-import { offTheClock } from '../../stopwatch.js';
-import { withinFairTime } from '../../time-limit.js';
-import { type ReadTask, readWithin } from './read.js';
+import { type BatchResult, type ReadTask, readBatch } from './read.js';
 
-/** A thread takes about this long to start and warm up, and handing it a page costs about that. */
-const START_MS = 500;
-const HANDOVER_MS = 2;
-/** No page takes more of this loop's time. It is read again on a thread. */
-const INLINE_LIMIT_MS = 500;
-/** With only one, every page would wait for a slow one. */
-const MIN_THREADS = 2;
+/** A thread takes about this long to start, and handing it a page costs about that. */
+const START_MS = 300;
+const HANDOVER_MS = 0.2;
+/** No batch holds up the loop, or the batches behind it, for longer. What it leaves unread gets a thread to itself. */
+const LIMIT_MS = { inline: 500, thread: 2000 };
+/** With more, a host's pages would all be read at once, and none downloaded meanwhile. */
+const BATCH_PAGES = 8;
 const MAX_THREADS = 8;
 const THREAD_HEAP_MB = 2048;
 
-const briefly = <Result>(_url: string, work: () => Result) =>
-  withinFairTime<Result | null>(INLINE_LIMIT_MS, work, () => null);
+const cores = Math.min(availableParallelism(), MAX_THREADS);
+/** A process's jobs share its threads, so a run finds them warm from its pilot. Idle ones end, and keep no process alive. */
+const pools: { readBatch?: Tinypool; readAlone?: Tinypool } = {};
+const SIZES: Record<keyof typeof pools, Options> = {
+  // One core is left for the loop and for compression.
+  readBatch: { maxThreads: Math.max(cores - 1, 1), concurrentTasksPerWorker: 2 },
+  readAlone: { maxThreads: Math.max(cores, 2) },
+};
 
-/** Reads pages on this thread until that has cost more than starting others would. A small job never starts one. */
+async function onThread<Result>(
+  name: keyof typeof pools,
+  task: unknown,
+  transferList: ArrayBuffer[] = [],
+): Promise<Result> {
+  const { Tinypool } = await import('tinypool');
+  pools[name] ??= new Tinypool({
+    ...SIZES[name],
+    filename: pathToFileURL(packageFile('dist/crawl/read/read.js')).href,
+    name,
+    minThreads: 0,
+    idleTimeout: 60_000,
+    resourceLimits: { maxOldGenerationSizeMb: THREAD_HEAP_MB },
+  });
+  return pools[name].run(task, { transferList });
+}
+
+const ifOutOfMemory =
+  <Result>(result: Result) =>
+  (error: NodeJS.ErrnoException): Result => {
+    if (error.code !== 'ERR_WORKER_OUT_OF_MEMORY') throw error;
+    return result;
+  };
+
+/** Reads pages on this thread until that has cost more than starting another would. A small job never starts one. */
 export class PageReader {
   readonly #job: PageJob;
-  readonly #prepared: Promise<void>;
+  readonly #readSoon = gathering((tasks: ReadTask[]) => this.#readBatch(tasks), BATCH_PAGES);
   #creditMs = START_MS;
-  #pool: Promise<Tinypool> | undefined;
 
   constructor(job: PageJob) {
     this.#job = job;
-    this.#prepared = prepareReading(Object.values(job.types));
   }
 
-  async read(task: ReadTask): Promise<Visit> {
-    await this.#prepared;
-    return this.#readHere(task) ?? this.#readOnThread(task);
+  /** `digest` is that of a copy which is not packed yet, if it is known. */
+  async read(task: ReadTask, digest?: string): Promise<Visit> {
+    const packing = 'packed' in task.copy ? task.copy : pack(task.copy, digest);
+    const [copy, outcome] = await Promise.all([packing, this.#readSoon(task)]);
+    return { copy, outcome: outcome ?? (await this.#readAlone(copy, task.type)) };
   }
 
-  async close(): Promise<void> {
-    await (await this.#pool)?.destroy();
+  async #readBatch(tasks: ReadTask[]): Promise<readonly (PageOutcome | undefined)[]> {
+    const job = this.#job;
+    if (this.#creditMs < 0 || pools.readBatch?.threads.length) {
+      const bodies = tasks.flatMap((task) => this.#movable(task));
+      const reading = onThread<BatchResult>('readBatch', { job, tasks, limitMs: LIMIT_MS.thread }, bodies);
+      return reading.then(({ outcomes }) => outcomes, ifOutOfMemory([]));
+    }
+    const { outcomes, costMs } = await readBatch({ job, tasks, limitMs: LIMIT_MS.inline });
+    this.#creditMs = Math.min(START_MS, this.#creditMs + HANDOVER_MS * tasks.length - costMs);
+    return outcomes;
   }
 
-  #readHere(task: ReadTask): Visit | null {
-    // A pilot or a try reads one page at a time, which no thread would speed up.
-    if (this.#creditMs < 0 && !this.#job.countsAll) return null;
-    const startedAt = performance.now();
-    const before = process.cpuUsage();
-    const visit = offTheClock(() => readWithin<null>(briefly, task, this.#job));
-    // The clock also counts a busy machine's other programs, and the processor's time also counts our other threads.
-    const costMs = Math.min(performance.now() - startedAt, process.cpuUsage(before).user / 1000);
-    this.#creditMs = Math.min(START_MS, this.#creditMs + HANDOVER_MS - costMs);
-    return visit;
-  }
-
-  async #readOnThread(task: ReadTask): Promise<Visit> {
-    this.#pool ??= import('tinypool').then(
-      ({ Tinypool }) =>
-        new Tinypool({
-          filename: pathToFileURL(packageFile('dist/crawl/read/thread.js')).href,
-          workerData: this.#job,
-          minThreads: 1,
-          maxThreads: Math.min(Math.max(availableParallelism(), MIN_THREADS), MAX_THREADS),
-          idleTimeout: 60_000,
-          resourceLimits: { maxOldGenerationSizeMb: THREAD_HEAP_MB },
-        }),
-    );
-    return (await this.#pool).run(task, { transferList: this.#movable(task) }).catch((error) => {
-      if (error.code !== 'ERR_WORKER_OUT_OF_MEMORY') throw error;
-      return { outcome: unread('failed', 'error', `Reading it took over ${THREAD_HEAP_MB} MB.`), copy: null };
-    });
+  #readAlone(copy: PackedCopy, type: string): Promise<PageOutcome> {
+    const tooLarge = unread('failed', 'error', `Reading it took over ${THREAD_HEAP_MB} MB.`);
+    return onThread<PageOutcome>('readAlone', [this.#job, copy, type]).catch(ifOutOfMemory(tooLarge));
   }
 
   /** Nothing else holds a body that came by plain HTTP, so it moves to the thread, unless it shares its memory. */

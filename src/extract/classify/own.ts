@@ -19,7 +19,10 @@ const mayFrame = mentioning(
 );
 const NOTICE_LENGTH = 200;
 
-export const squeeze = (text: string): string => text.trim().replace(/\s{2,}|[^\S ]/g, ' ');
+export function squeeze(text: string): string {
+  const trimmed = text.trim();
+  return trimmed && trimmed.replace(/\s{2,}|[^\S ]/g, ' ');
+}
 
 export const isNotice = (text: string): boolean => text.length < NOTICE_LENGTH && NEEDS_SCRIPT.test(text);
 
@@ -46,12 +49,15 @@ export function hasMoreThan(room: { text: number; links: number }, root: ParentN
   function fills(node: AnyNode, isLink: boolean): boolean {
     if (isText(node)) {
       const words = squeeze(node.data);
-      if (isLink) links -= words ? 1 : 0;
+      if (!words) return false;
+      if (isLink) links--;
       else if (!isNotice(words)) text -= words.length;
       return text < 0 || links < 0;
     }
-    if (!isElement(node) || NO_TEXT.has(node.name) || isFrame(node) || isHidden(node)) return false;
-    return node.children.some((child) => fills(child, isLink || node.name === 'a'));
+    if (!isElement(node) || node.children.length === 0 || NO_TEXT.has(node.name)) return false;
+    if (isFrame(node) || isHidden(node)) return false;
+    for (const child of node.children) if (fills(child, isLink || node.name === 'a')) return true;
+    return false;
   }
   return root.children.some((child) => fills(child, false));
 }

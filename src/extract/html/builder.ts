@@ -30,12 +30,16 @@ export class UnreadAttributes implements Token.Attribute {
 export interface Builder extends TreeAdapter<Nodes> {
   /** Gives a `script`, a `style` or the like its text, which is decoded only if it is read. */
   insertRawText(parent: Element, source: string): void;
+  /** Adds text that is decoded only if it is read. */
+  insertUnread(parent: ParentNode, source: string, decode: Decode): void;
 }
 
 /** What one parse shares with its owner. */
 export interface Building {
   readonly decode: Decode;
   depth: number;
+  /** Every element in document order, until something is moved or put aside. */
+  elements: Element[] | null;
   /** Called for each element and comment. */
   count(): void;
   onNoscript(element: Element, source: string): void;
@@ -50,7 +54,17 @@ const methods: Builder & ThisType<Builder & { building: Building }> = {
   createElement(name, namespace, attrs) {
     this.building.count();
     const markup = attrs.length > 0 ? (attrs[0] as UnreadAttributes).markup : '';
-    return new LazyElement(name, namespace, markup, this.building.decode) as unknown as Element;
+    const element = new LazyElement(name, namespace, markup, this.building.decode) as unknown as Element;
+    this.building.elements?.push(element);
+    return element;
+  },
+  insertBefore(parent, node, reference) {
+    this.building.elements = null;
+    adapter.insertBefore(parent, node, reference);
+  },
+  detachNode(node) {
+    this.building.elements = null;
+    adapter.detachNode(node);
   },
   createCommentNode(data) {
     this.building.count();
@@ -60,16 +74,16 @@ const methods: Builder & ThisType<Builder & { building: Building }> = {
     for (const { name, value } of (unread as UnreadAttributes | undefined)?.list() ?? []) attribs[name] ??= value;
   },
   appendChild,
-  insertText(parent, text) {
-    const last = parent.children.at(-1);
-    if (last && isText(last)) last.data += text;
-    else appendChild(parent, new LazyText(text, null) as unknown as Text);
-  },
+  insertText: (parent, text) => appendText(parent, text, null),
+  insertUnread: appendText,
   insertRawText(parent, source) {
     if (parent.name === 'noscript') this.building.onNoscript(parent, source);
-    else appendChild(parent, new LazyText(source, this.building.decode) as unknown as Text);
+    else appendText(parent, source, this.building.decode);
   },
-  setTemplateContent: (template, content) => templateContents.set(template, content),
+  setTemplateContent(template, content) {
+    this.building.elements = null;
+    templateContents.set(template, content);
+  },
   getTemplateContent: (template) => templateContents.get(template) ?? new Document([]),
   onItemPush() {
     this.building.depth++;
@@ -80,6 +94,13 @@ const methods: Builder & ThisType<Builder & { building: Building }> = {
 };
 
 export const builderFor = (building: Building): Builder => Object.assign(Object.create(methods), { building });
+
+function appendText(parent: ParentNode, source: string, decode: Decode | null): void {
+  const { children } = parent;
+  const last = children.length > 0 ? (children[children.length - 1] as ChildNode) : null;
+  if (last && isText(last)) last.data += decode ? decode(source) : source;
+  else appendChild(parent, new LazyText(source, decode) as unknown as Text);
+}
 
 function appendChild(parent: ParentNode, node: ChildNode): void {
   const { children } = parent;

@@ -20,11 +20,15 @@ export class Scanner {
   readonly #html: string;
   readonly #decode: Decode;
   readonly #parser: Parser<Nodes>;
+  readonly #decodeInBody: Decode = (source) =>
+    NEEDS_DECODING.test(source) ? decodeHTML(this.#decode(source)) : source;
+  readonly #hasNul: boolean;
 
   constructor(html: string, decode: Decode, parser: Parser<Nodes>) {
     this.#html = html;
     this.#decode = decode;
     this.#parser = parser;
+    this.#hasNul = html.includes('\0');
   }
 
   run(): void {
@@ -110,8 +114,26 @@ export class Scanner {
   }
 
   #text(source: string): void {
-    if (!NEEDS_DECODING.test(source)) this.#characters(source, false);
+    const parser = this.#parser;
+    // In a body, what a text says has no bearing on where it goes.
+    if (source && !this.#hasNul && this.#isInPlainBody() && !parser.fosterParentingEnabled) {
+      if (!parser.tokenizer.inForeignNode) parser._reconstructActiveFormattingElements();
+      (parser.treeAdapter as Builder).insertUnread(
+        parser.openElements.currentTmplContentOrNode,
+        source,
+        this.#decodeInBody,
+      );
+    } else if (!NEEDS_DECODING.test(source)) this.#characters(source, false);
     else this.#characters(decodeHTML(this.#decodeText(source)));
+  }
+
+  #isInPlainBody(): boolean {
+    const { insertionMode, framesetOk, skipNextNewLine } = this.#parser;
+    return (
+      (insertionMode === InsertionMode.IN_BODY || insertionMode === InsertionMode.IN_CELL) &&
+      !framesetOk &&
+      !skipNextNewLine
+    );
   }
 
   /** In text, it is for the tree's builder to say what becomes of a NUL. */
@@ -123,8 +145,7 @@ export class Scanner {
   #characters(text: string, hasNul = text.includes('\0')): void {
     const parser = this.#parser;
     for (let at = 0; at < text.length; at = RUN.lastIndex) {
-      const isInBody = parser.insertionMode === InsertionMode.IN_BODY || parser.insertionMode === InsertionMode.IN_CELL;
-      if (isInBody && !parser.framesetOk && !parser.skipNextNewLine && !hasNul) {
+      if (!hasNul && this.#isInPlainBody()) {
         parser.onCharacter({ type: CHARACTER, chars: at === 0 ? text : text.slice(at), location: null });
         return;
       }

@@ -88,7 +88,7 @@ export class Assets {
       const [stored] = await kept.copiesOf(key);
       const packed = stored && (await kept.packedOf(stored));
       const copy = packed ? unpack(packed) : await download(await this.#gate.for(project), url, asking, mayFollow);
-      if (copy && !packed) await kept.keep(key, key, pack(copy), { isGood: true, variant: '', run: null });
+      if (copy && !packed) await kept.keep(key, key, await pack(copy), { isGood: true, variant: '', run: null });
       this.#held.set(url.href, { copy });
       return copy;
     } finally {

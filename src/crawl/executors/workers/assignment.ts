@@ -108,7 +108,7 @@ export class Assignment {
     });
     const reader = new PageReader(job);
     const executor = await localExecutor(portable(job), gate, reader);
-    this.#closers.push(() => executor.close().finally(() => reader.close()));
+    this.#closers.push(() => executor.close());
     return { gate, visit: job.driver === 'fulljs' ? withinCapacity(executor) : executor.visit };
   }
 }
