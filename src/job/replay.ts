@@ -98,11 +98,7 @@ async function replayable({ db, kept }: Session): Promise<RunRow> {
   return last;
 }
 
-async function pagesOf(
-  { project, db, kept, closeLater }: Session,
-  queue: PageQueue,
-  source: number,
-): Promise<PageSource> {
+async function pagesOf({ project, db, kept }: Session, queue: PageQueue, source: number): Promise<PageSource> {
   const since = (await db.read(() => oldestFetch(db, source))) ?? Number.POSITIVE_INFINITY;
   const job = jobOf(project);
   const reader = new PageReader(job);

@@ -21,7 +21,7 @@ const NOTICE_LENGTH = 200;
 
 export function squeeze(text: string): string {
   const trimmed = text.trim();
-  return trimmed && trimmed.replace(/\s{2,}|[^\S ]/g, ' ');
+  return trimmed === '' ? '' : trimmed.replace(/\s{2,}|[^\S ]/g, ' ');
 }
 
 export const isNotice = (text: string): boolean => text.length < NOTICE_LENGTH && NEEDS_SCRIPT.test(text);
