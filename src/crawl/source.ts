@@ -121,6 +121,8 @@ export class KeepingSource implements PageSource {
     if (!copy || !this.#standsIn(copy, page, asking.use) || !(await this.mayUse(copy, page.url)))
       return this.#fetch(page, asking, copy);
 
+    // While it is read, another redirect must not download the page that this one led to.
+    if (copy.head.url !== page.url) await asking.mayRedirect?.(copy.head.url);
     const visit = await this.read(
       copy,
       { ...copy.head, cookies: copy.head.setsCookies ? withCookies(page.cookies, copy.head.cookies) : page.cookies },

@@ -69,7 +69,7 @@ const CAUSES = {
     'Excluded',
     ({ evidence }) => `${evidence && `It redirects to ${evidence}, `}under scope.exclude`,
   ],
-  'too-long': ['unwanted', 'An overlong URL', ({ evidence }) => `over ${evidence} characters long`],
+  'too-long': ['unwanted', 'An overlong URL', ({ evidence }) => `It is over ${evidence} characters long.`],
   'a-file': ['unwanted', 'A file, not a page', ({ evidence }) => `It is ${evidence}, not a web page.`],
   'owner-skipped': ['unwanted', 'Skipped by the owner', () => 'skipped by the owner'],
   redirect: ['unwanted', 'Read under another address', ({ evidence }) => `It is the same page as ${evidence}.`],

@@ -73,7 +73,8 @@ describeWithChromium('a pilot in a browser', () => {
     const report = readFileSync(join(cwd, 'report.html'), 'utf8');
     expect(report).toContain(`${hostOf(late)}, by team@example.com`);
     const charts = report.split('<h3>');
-    const isMarked = (site) => charts.find((chart) => chart.startsWith(`${hostOf(site)} `)).includes('Paused at');
+    const isMarked = (site) =>
+      charts.find((chart) => chart.startsWith(`${hostOf(site)} `)).includes('Requests resumed at');
     expect([isMarked(shop), isMarked(late)]).toEqual([true, false]);
   });
 

@@ -1,8 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { openGate } from 'mayfetch/gate';
 import { replay, review, run, writeReport } from 'mayfetch/scrape';
 import { expect, test } from 'vitest';
+import { TRUSTED_MS } from '../../dist/gate/robots-cache.js';
 import { redirect } from '../support/server.js';
 import { html, productPage, serveShop, shopProject } from '../support/shop.js';
 
@@ -50,13 +52,14 @@ test('a run that changed hands shows each review and robots.txt with its period'
 });
 
 test('a robots.txt that is met between reviews is shown too', async () => {
-  const shop = await serveShop({ robots: 'User-agent: *\nDisallow: /a\n' });
+  const shop = await serveShop({ products: 50, robots: 'User-agent: *\nDisallow: /a\n' });
   const project = shopProject(shop, { store: 'store.sqlite', pilot: { pages: 3 } });
-  shop.turn = async ({ id }) => {
-    if (id !== 15) return;
+  shop.turn = async ({ path }) => {
+    if (!path.endsWith('page=5')) return;
     shop.robots = 'User-agent: *\nDisallow: /b\n';
     const gate = await openGate({ ...IDENTITY, store: join(project.cwd, 'store.sqlite') });
     await gate.robots(shop.origin, { revalidate: true }).finally(gate.close);
+    await sleep(TRUSTED_MS);
   };
   expect((await run(project.file)).outcome).toBe('accepted');
   const report = await reportOf(project);

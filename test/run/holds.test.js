@@ -16,17 +16,18 @@ async function piloted(products, changes) {
 }
 
 test.each([
-  ['seven discontinued products in a row', (id) => id > 40 && id <= 47 && { status: 404 }, 7],
-  ['seven that show a page with no marker', (id) => id > 40 && id <= 47 && html('<p>No longer sold, sorry.</p>'), 7],
-  ['the last two pages being gone', (id) => id > 198 && { status: 410 }, 2],
-  ['three neighbours that always answer 500', (id) => id > 40 && id <= 43 && { status: 500 }, 3],
-])('%s do not pause a run, and cost at most one check', async (_, answer, lost) => {
+  ['seven discontinued products in a row', (id) => id > 40 && id <= 47 && { status: 404 }, 7, 2],
+  ['seven that show a page with no marker', (id) => id > 40 && id <= 47 && html('<p>No longer sold, sorry.</p>'), 7, 2],
+  ['the last two pages being gone', (id) => id > 198 && { status: 410 }, 2, 2],
+  // These hold the host until the check answers, so the pages that were under way are asked for again.
+  ['three neighbours that always answer 500', (id) => id > 40 && id <= 43 && { status: 500 }, 3, 4],
+])('%s do not pause a run, and cost at most one check', async (_, answer, lost, mostRepeats) => {
   const { shop, project } = await piloted(200, { rate: { interval: '0s', concurrency: 4 } });
   shop.turn = ({ id }) => answer(id);
   const { run: summary } = await run(project.file);
   expect(summary).toMatchObject({ state: 'accepted', totals: { records: 200 - lost, pages: { failed: lost } } });
   const good = shop.pages().filter((path) => !answer(Number(/item\/(\d+)/.exec(path)?.[1])));
-  expect(good.length - new Set(good).size).toBeLessThanOrEqual(2);
+  expect(good.length - new Set(good).size).toBeLessThanOrEqual(mostRepeats);
 });
 
 test('wrong pages without end pause a run that can no longer be accepted, though old ones are still good', async () => {

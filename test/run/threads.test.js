@@ -1,6 +1,6 @@
 import { pilot, run } from 'mayfetch/scrape';
 import { expect, onTestFinished, test } from 'vitest';
-import { PageReader } from '../../dist/crawl/read/reader.js';
+import { readBatch } from '../../dist/crawl/read/read.js';
 import { openExport } from '../../dist/job/export.js';
 import { pack, unpack } from '../../dist/load/pack.js';
 import { withoutLogins } from '../../dist/logins.js';
@@ -62,13 +62,18 @@ test('every other page is read while one page uses up its time limit', async () 
 
 test("reading a page while a request is under way is not that site's latency", async () => {
   const { body, ...head } = padded(1, HEAVY);
-  const copy = { ...head, url: 'http://127.0.0.1/catalog/item/1', body: Buffer.from(body), leadsTo: null };
-  const reader = new PageReader({ ...jobOf(await projectFrom(shopProject(await serveShop()).file)), countsAll: true });
+  const copy = {
+    ...head,
+    url: 'http://127.0.0.1/catalog/item/1',
+    body: Buffer.from(body.slice(0, 400_000)),
+    leadsTo: null,
+  };
+  const job = { ...jobOf(await projectFrom(shopProject(await serveShop()).file)), countsAll: true };
   const readingMs = [];
   const server = await serve({
     async '/page'() {
       const startedAt = performance.now();
-      await reader.read({ copy: { ...copy, body: Buffer.from(copy.body.subarray(0, 400_000)) }, type: 'product' });
+      await readBatch({ job, tasks: [{ copy, type: 'product' }], limitMs: 10_000 });
       readingMs.push(performance.now() - startedAt);
       return 'ok';
     },
