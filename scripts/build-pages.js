@@ -10,7 +10,9 @@ for (const root of ['lab', 'workbench']) {
     plugins: [viteSingleFile()],
     // A test runner's NODE_ENV must not turn this into a development build.
     oxc: { jsx: { development: false } },
-    build: { write: false, modulePreload: false },
+    build: { write: false, modulePreload: false, license: { fileName: 'licenses.md' } },
   });
-  writeFileSync(`dist/${root}.html`, output.find(({ fileName }) => fileName === 'index.html').source);
+  const built = (name) => output.find(({ fileName }) => fileName === name).source;
+  writeFileSync(`dist/${root}.html`, built('index.html'));
+  writeFileSync(`dist/${root}.licenses.md`, built('licenses.md'));
 }

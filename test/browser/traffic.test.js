@@ -1,7 +1,7 @@
 import { chmodSync, readFileSync } from 'node:fs';
 import { pilot } from 'mayfetch/scrape';
 import { expect, test } from 'vitest';
-import { CHROMIUM, describeWithChromium } from '../support/browser.js';
+import { CHROMIUM, describeWithChromium, WHOLE_CHROMIUM } from '../support/browser.js';
 import { tempFile } from '../support/files.js';
 import { redirect, serve } from '../support/server.js';
 import { html, serveShop, shopProject } from '../support/shop.js';
@@ -37,7 +37,8 @@ test('a missing browser is a clear message', async () => {
 });
 
 describeWithChromium('the browser’s requests', () => {
-  test('no kind of request reaches a disallowed path, and all that arrive have the one identity', async () => {
+  const browsers = [...new Set([CHROMIUM, WHOLE_CHROMIUM ?? CHROMIUM])];
+  test.each(browsers)('in %s none reaches a disallowed path, and all have the one identity', async (executable) => {
     const other = await serve({ '/robots.txt': 'User-agent: *\nDisallow: /no/', '/yes.js': js('') });
     const sources = (path) => `
       <script src="${path}/script"></script><link rel="stylesheet" href="${path}/style"><iframe src="${path}/frame"></iframe>
@@ -60,7 +61,7 @@ describeWithChromium('the browser’s requests', () => {
           <script src="${other.url('/no/a.js')}"></script><script src="${other.url('/yes.js')}"></script>`,
         routes: { '/worker.js': js(worker), '/hop': redirect('/no/hop') },
       },
-      { pageLoadDelay: '1s' },
+      { pageLoadDelay: '1s', browser: { executable } },
     );
     expect(await names()).toEqual(['Chair 1']);
     expect(shop.paths().filter((path) => path.startsWith('/no/'))).toEqual([]);
@@ -189,7 +190,7 @@ describeWithChromium('the browser’s requests', () => {
     chmodSync(executable, 0o755);
     const launched = () => readFileSync(pids, 'utf8').trim().split('\n').map(Number);
     const killed = [];
-    const kill = () => process.kill(killed[0], 'SIGKILL');
+    const kill = () => process.kill(-killed[0], 'SIGKILL');
     const routes = {
       '/api/catalog/item/1': () => (killed.push(launched().at(-1)) > 1 || kill()) && 'Chair 1',
     };

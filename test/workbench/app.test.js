@@ -267,7 +267,7 @@ describeWithChromium('the workbench', () => {
     await bench.finish();
     shop.products = 59;
     shop.turn = ({ id }) =>
-      id === 7 ? { ...productPage(7), body: productPage(7).body.replace('€7.50', '€99') } : undefined;
+      id === 7 ? { ...productPage(7), body: productPage(7).body.replace('€7.50', '€99.25') } : undefined;
     await bench.finish();
     const requests = shop.pages().filter((path) => path.startsWith('/catalog/')).length;
     const { page, frame, press, sees, rows, download, control } = await open(bench, 'data');
@@ -279,19 +279,19 @@ describeWithChromium('the workbench', () => {
     await eventually(async () => (await names()).slice(0, 2)).toEqual(['Chair 7', 'Chair 59']);
     await press('Next');
     await eventually(names).toEqual([10, 9, 8, 6, 5, 4, 3, 2, 1].map((n) => `Chair ${n}`));
-    await page.getByLabel('Search').fill('CHAIR 99');
+    await page.getByLabel('Search').fill('CHAIR 99.25');
     await eventually(names).toEqual(['Chair 7']);
     await press('Open record 1');
-    await page.getByRole('img', { name: 'price, from 7.5 to 99' }).waitFor();
+    await page.getByRole('img', { name: 'price, from 7.5 to 99.25' }).waitFor();
     await press('Show the kept page');
-    expect(await frame.locator('.price').textContent()).toBe('€99');
+    expect(await frame.locator('.price').textContent()).toBe('€99.25');
     await page.keyboard.press('Escape');
 
     await press('Changes');
     await page.getByLabel('A record is identified by').selectOption('name');
     await sees('0 added, 1 changed, 1 removed');
     expect(JSON.parse(await download('JSON'))).toMatchObject([
-      { change: 'changed', price: 99, old_price: 7.5 },
+      { change: 'changed', price: 99.25, old_price: 7.5 },
       { change: 'removed', name: 'Chair 60' },
     ]);
     await press('Schedule');

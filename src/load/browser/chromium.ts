@@ -8,6 +8,7 @@ import { MayfetchError, quote } from '../../errors.js';
 import { untilAborted } from '../../gate/waiting.js';
 
 const NAMES = [
+  'chromium-headless-shell',
   'chromium',
   'chromium-browser',
   'google-chrome',
