@@ -11,12 +11,12 @@ import { parsePage } from '../dist/extract/document.js';
 import { productAt, realPages } from './run/products.js';
 import { CONCURRENCY, SCRAPERS } from './run/scrapers.js';
 
-/** The scrapers take turns, and each one's median counts. Crawlee is too slow for more than one turn. */
+/** The scrapers take turns, and each one's median counts. Crawlee is too slow on real pages for more than one turn. */
 const TURNS = ['mayfetch', 'Scrapy', 'mayfetch', 'Scrapy', 'mayfetch', 'Scrapy', 'Crawlee'];
 const JOBS = [
   ['real', 620, TURNS],
   ['small', 5000, TURNS],
-  ['real', 6200, ['mayfetch']],
+  ['real', 6200, ['mayfetch', 'Scrapy']],
 ];
 
 /** Runs a scraper's commands, start-up included, and checks every row. */
