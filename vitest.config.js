@@ -1,12 +1,22 @@
 import { defineConfig } from 'vitest/config';
 
+// These count threads or simulate time, so they must not find the reading threads that another file started.
+const ALONE = ['run/threads', 'schedule/changes', 'schedule/nights', 'soak/soak'].map((name) => `test/${name}.test.js`);
+
 export default defineConfig({
   test: {
-    include: ['test/**/*.test.js'],
+    projects: [
+      { extends: true, test: { name: 'alone', include: ALONE } },
+      // Loading and warming the package costs more than most files' tests, so they share their processes.
+      { extends: true, test: { name: 'shared', include: ['test/**/*.test.js'], exclude: ALONE, isolate: false } },
+    ],
+    setupFiles: ['test/support/setup.js'],
     // Tests import the built package by its name, and Node loads it as it would for a user.
     server: { deps: { external: [/\/dist\//] } },
     // Tests reach loopback only, and loading extra certificates triples the start-up of each process they spawn.
     env: { NODE_EXTRA_CA_CERTS: '', MAYFETCH_STORE: 'memory' },
+    unstubEnvs: true,
+    restoreMocks: true,
     // Most tests wait on a server or a timer, so more files than cores run side by side.
     maxWorkers: 6,
     testTimeout: 60_000,

@@ -2,10 +2,11 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'vitest';
 import { editYaml } from '../../dist/yaml/edit.js';
+import { exported } from '../run/site.js';
 import { describeWithManual, startManual } from '../sites/manual.js';
 import { describeWithNext, PRODUCTS, startNext } from '../sites/next.js';
 import { describeWithWordPress, POSTS, startWordPress, THEMES } from '../sites/wordpress.js';
-import { jsonLines, runCli } from '../support/cli.js';
+import { runCli } from '../support/cli.js';
 import { tempFolder } from '../support/files.js';
 
 const SLOW = { timeout: 300_000, concurrent: true };
@@ -28,7 +29,7 @@ async function scrape(url, expect) {
   await mayfetch(`init ${url} --auto --contact bot@walks.test`);
   writeFileSync(file, editYaml(readFileSync(file, 'utf8'), ANSWERS));
   await mayfetch('run');
-  return { mayfetch, records: async () => jsonLines(await mayfetch('export --format jsonl')) };
+  return { mayfetch, records: () => exported(file) };
 }
 
 const byUrl = (records) => records.toSorted((a, b) => a.url.localeCompare(b.url));

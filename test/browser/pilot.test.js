@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { pilot, review, run } from 'mayfetch/scrape';
 import { expect, test } from 'vitest';
 import { describeWithChromium } from '../support/browser.js';
 import { serve } from '../support/server.js';
@@ -29,12 +30,12 @@ describeWithChromium('a pilot in a browser', () => {
   test('names the disallowed script that left a page empty, and its rule', SLOW, async () => {
     const shop = await serveShop({ products: 1, robots: 'User-agent: *\nDisallow: /js/\n' });
     shop.turn = ({ id, path }) => (id ? drawnBy('/js/app.js') : path === '/js/app.js' && SCRIPT);
-    const { pilot, pause } = JSON.parse((await browserProject(shop).cli('pilot', '--json')).stdout);
+    const { pilot: sample, pause } = await pilot(browserProject(shop).file);
     const cause = `the script ${shop.url('/js/app.js')} (robots.txt line 2: Disallow: /js/)`;
-    expect(pilot.pages.at(-1).detail).toContain(cause);
+    expect(sample.pages.at(-1).detail).toContain(cause);
     expect(pause.message).toContain(cause);
     expect(pause.message).not.toContain('mend the selectors');
-    expect(pilot.rendering).toMatchObject({ pages: 2, fastPages: 1, fastWouldDo: false });
+    expect(sample.rendering).toMatchObject({ pages: 2, fastPages: 1, fastWouldDo: false });
     expect(shop.paths()).not.toContain('/js/app.js');
   });
 
@@ -45,7 +46,7 @@ describeWithChromium('a pilot in a browser', () => {
       serve({ '/app.js': SCRIPT }),
     ]);
     shop.turn = ({ id }) => id && drawnBy(cdn.url('/app.js'));
-    const { cli, cwd } = browserProject(shop);
+    const { cli, cwd, file } = browserProject(shop);
 
     const first = await cli('run');
     expect(first.stdout).toContain(`${hostOf(cdn)}: 1 page, not approved`);
@@ -63,11 +64,11 @@ describeWithChromium('a pilot in a browser', () => {
     expect(paused.stdout).toContain(`not approved: ${hostOf(late)}. If pages may ask those hosts`);
     expect([paused.code, late.paths()]).toEqual([3, []]);
 
-    await cli('review', '--accept');
-    const { outcome, run, review } = JSON.parse((await cli('run', '--json')).stdout);
-    expect([outcome, run.totals.records]).toEqual(['accepted', 1]);
+    await review(file, { accept: true });
+    const last = await run(file);
+    expect([last.outcome, last.run.totals.records]).toEqual(['accepted', 1]);
     expect(late.paths()).toEqual(['/robots.txt', '/app.js']);
-    expect(review.approvedHosts.map(({ host }) => host)).toEqual([hostOf(cdn), hostOf(late)]);
+    expect(last.review.approvedHosts.map(({ host }) => host)).toEqual([hostOf(cdn), hostOf(late)]);
 
     await cli('report');
     const report = readFileSync(join(cwd, 'report.html'), 'utf8');
@@ -86,23 +87,23 @@ describeWithChromium('a pilot in a browser', () => {
     ]);
     const scripts = [tracker.url('/count.js'), cdn.url('/app.js')].map((src) => `<script src="${src}"></script>`);
     shop.turn = ({ id }) => id && html(`<div id="app"></div>${scripts.join('')}`);
-    const { cli, edit } = browserProject(shop);
-    const refusing = async (...sites) => {
+    const { file, edit } = browserProject(shop);
+    const refusing = (...sites) => {
       edit({ browser: { timeout: '2s', refuseHosts: sites.map(hostOf) } });
-      return JSON.parse((await cli('run', '--json')).stdout);
+      return run(file);
     };
 
     expect((await refusing(tracker)).pilot.rendering.otherHosts).toMatchObject([{ host: hostOf(cdn) }]);
-    await cli('review', '--accept');
+    await review(file, { accept: true });
     expect(await refusing(tracker)).toMatchObject({
       outcome: 'accepted',
       review: { approvedHosts: [{ host: hostOf(cdn) }] },
     });
 
     cdn.log.length = 0;
-    const { review, pause } = await refusing(tracker, cdn);
-    expect(review.approvedHosts).toEqual([]);
-    expect(pause.message).toMatch(/^(?!.*--accept).*app\.js \(its host is under browser\.refuseHosts\)/);
+    const refused = await refusing(tracker, cdn);
+    expect(refused.review.approvedHosts).toEqual([]);
+    expect(refused.pause.message).toMatch(/^(?!.*--accept).*app\.js \(its host is under browser\.refuseHosts\)/);
     expect([tracker.paths(), cdn.paths()]).toEqual([[], []]);
   });
 });

@@ -46,16 +46,10 @@ test('a run survives pages that are too large, deep or wide, and says why each f
   );
 }, 240_000);
 
-test('a selector that would take minutes fails its page, and a very long link is not followed', async () => {
+test('a very long link is not followed', async () => {
   const shop = await expectSurvives(
-    [
-      { answer: product(`<a href="/catalog/${'a'.repeat(1e6)}">More</a>`), cause: /over 8192 characters long/ },
-      { answer: product(`${'<div>'.repeat(900)}${'<b>x</b>'.repeat(1e5)}`), cause: /took over 10 s to read/ },
-    ],
-    {
-      fields: { slow: 'b:nth-last-of-type(200000), b:nth-of-type(200000), div:has(div:contains(absent))' },
-      follow: [{ css: 'main a', page: 'product' }],
-    },
+    [{ answer: product(`<a href="/catalog/${'a'.repeat(1e6)}">More</a>`), cause: /over 8192 characters long/ }],
+    { follow: [{ css: 'main a', page: 'product' }] },
   );
   expect(shop.paths().filter((path) => path.length > 100)).toEqual([]);
 }, 240_000);

@@ -1,9 +1,8 @@
 import { appendFileSync, readFileSync } from 'node:fs';
+import { run } from 'mayfetch/scrape';
 import { expect, test } from 'vitest';
-import { jsonLines } from '../support/cli.js';
+import { accepted } from '../run/site.js';
 import { html, productPage, serveShop, shopProject } from '../support/shop.js';
-
-const SLOW = { timeout: 180_000 };
 
 const redesigned = (id) =>
   html(
@@ -14,20 +13,18 @@ const redesigned = (id) =>
 async function changedShop(turn, changes) {
   const shop = await serveShop({ products: 14 });
   const project = shopProject(shop, changes);
-  const records = async () => jsonLines((await project.cli('export', '--format', 'jsonl')).stdout);
-  expect((await project.cli('run')).code).toBe(0);
-  const accepted = await records();
+  const records = await accepted(project.file);
   shop.turn = turn;
-  return { shop, ...project, accepted, records };
+  return { shop, ...project, records };
 }
 
 test.each([
   ['every page', () => true],
   ['every other page', (id) => id % 2 === 0],
-])('a new layout on %s is mended with no request, and only when asked', SLOW, async (_, isChanged) => {
-  const { shop, cli, file, accepted, records } = await changedShop(({ id }) => id && isChanged(id) && redesigned(id));
+])('a new layout on %s is mended with no request, and only when asked', async (_, isChanged) => {
+  const { shop, cli, file, records } = await changedShop(({ id }) => id && isChanged(id) && redesigned(id));
   appendFileSync(file, '# Ask Ann before changing this.\n');
-  expect((await cli('run')).code).not.toBe(0);
+  expect((await run(file)).outcome).not.toBe('accepted');
   const [text, requests] = [readFileSync(file, 'utf8'), shop.log.length];
   expect(await cli('repair')).toMatchObject({
     code: 0,
@@ -37,15 +34,14 @@ test.each([
   expect((await cli('repair', '--write')).code).toBe(0);
   expect(shop.log).toHaveLength(requests);
   expect(readFileSync(file, 'utf8')).toMatch(/# Ask Ann before changing this.\n$/);
-  expect((await cli('run')).code).toBe(0);
-  expect(await records()).toEqual(accepted);
+  expect(await accepted(file)).toEqual(records);
 });
 
-test('a field that is gone is named, and left as it is', SLOW, async () => {
+test('a field that is gone is named, and left as it is', async () => {
   const { cli, file } = await changedShop(
     ({ id }) => id && html(`<main class="product"><h1>Chair ${id}</h1><img class="photo" src="/img/${id}.jpg"></main>`),
   );
-  await cli('run');
+  await run(file);
   const text = readFileSync(file, 'utf8');
   expect(await cli('repair', '--write')).toMatchObject({
     code: 1,
@@ -54,29 +50,29 @@ test('a field that is gone is named, and left as it is', SLOW, async () => {
   expect(readFileSync(file, 'utf8')).toBe(text);
 });
 
-test('an optional field that an accepted run lost is mended from the run before', SLOW, async () => {
-  const { cli } = await changedShop(
+test('an optional field that an accepted run lost is mended from the run before', async () => {
+  const { cli, file } = await changedShop(
     ({ id }) => id && { ...productPage(id), body: productPage(id).body.replace('photo', 'hero') },
   );
-  expect((await cli('run')).code).toBe(0);
+  await accepted(file);
   const { findings } = JSON.parse((await cli('repair', '--json')).stdout);
   expect(findings).toMatchObject([
     { path: ['pages', 'product', 'fields', 'image'], to: { css: '.hero', attribute: 'src' } },
   ]);
 });
 
-test('with no pages kept, a few are fetched', SLOW, async () => {
-  const { shop, cli } = await changedShop(({ id }) => id && redesigned(id), { keepPages: false });
-  await cli('run');
+test('with no pages kept, a few are fetched', async () => {
+  const { shop, cli, file } = await changedShop(({ id }) => id && redesigned(id), { keepPages: false });
+  await run(file);
   const requests = shop.pages().length;
   expect((await cli('repair', '--write')).code).toBe(0);
   expect(shop.pages().length - requests).toBe(7);
-  expect((await cli('run')).code).toBe(0);
+  await accepted(file);
 });
 
-test('nothing is proposed before a run is accepted, or after one that nothing has followed', SLOW, async () => {
-  const { cli } = shopProject(await serveShop({ products: 3 }));
+test('nothing is proposed before a run is accepted, or after one that nothing has followed', async () => {
+  const { cli, file } = shopProject(await serveShop({ products: 3 }));
   expect(await cli('repair')).toMatchObject({ code: 1, stderr: expect.stringContaining('No run has been accepted') });
-  await cli('run');
+  await run(file);
   expect(await cli('repair')).toMatchObject({ code: 0, stdout: expect.stringContaining('nothing to compare') });
 });

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { writeReport } from 'mayfetch/scrape';
+import { pilot, review, run, writeReport } from 'mayfetch/scrape';
 import { expect, onTestFinished, test } from 'vitest';
 import { describeWithChromium, launchChromium } from '../support/browser.js';
 import { runCli } from '../support/cli.js';
@@ -16,7 +16,7 @@ async function reviewed(terms) {
   const robots = `# ${MARKUP}\r\nUser-agent: *\r\nDisallow: /catalog/private/\r\nContent-Signal: ai-train=no\r\n`;
   const site = await serve({ '/robots.txt': robots, '/catalog/': PAGE });
   const job = await projectAt(site.origin, terms);
-  await job.cli('review');
+  await review(job.project);
   const report = async () =>
     readFileSync(await writeReport(job.project, { output: join(job.folder, 'r.html') }), 'utf8');
   return { ...job, site, report };
@@ -134,10 +134,10 @@ test('a large run makes a small report with full counts', async () => {
 
 test('a real run that paused is reported with its pause and skipped rule, and exports nothing', async () => {
   const shop = await serveShop({ robots: 'User-agent: *\nDisallow: /catalog/item/7\n' });
-  const { cli, cwd } = shopProject(shop, { keepPages: false });
-  await cli('pilot');
+  const { cli, cwd, file } = shopProject(shop, { keepPages: false });
+  await pilot(file);
   shop.turn = ({ id }) => id === 15 && html('', { status: 403, headers: { 'cf-mitigated': 'challenge' } });
-  expect((await cli('run')).code).toBe(3);
+  expect((await run(file)).outcome).toBe('paused');
   await cli('report');
   const page = readFileSync(join(cwd, 'report.html'), 'utf8');
   expect(page).toMatch(/>paused<.*>challenge<.*<code>\.mayfetch.*line 2: Disallow: \/catalog\/item\/7/s);

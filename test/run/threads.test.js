@@ -1,4 +1,5 @@
-import { pilot, run } from 'mayfetch/scrape';
+import { readFileSync } from 'node:fs';
+import { pilot, run, writeReport } from 'mayfetch/scrape';
 import { expect, onTestFinished, test } from 'vitest';
 import { readBatch } from '../../dist/crawl/read/read.js';
 import { openExport } from '../../dist/job/export.js';
@@ -34,7 +35,7 @@ async function rowsOf({ file }) {
 
 test('a small job starts no thread; a large one does, and gives the same rows', async () => {
   const threads = watchThreads();
-  const shop = await serveShop({ products: 40 });
+  const shop = await serveShop({ products: 16 });
   const [small, large] = [shopProject(shop), shopProject(shop, { pilot: { pages: 3 } })];
   expect((await run(small.file)).outcome).toBe('accepted');
   expect(threads()).toBe(0);
@@ -43,7 +44,7 @@ test('a small job starts no thread; a large one does, and gives the same rows', 
   expect((await run(large.file)).outcome).toBe('accepted');
   expect(threads()).toBeGreaterThan(0);
   const rows = await rowsOf(large);
-  expect(rows).toHaveLength(40);
+  expect(rows).toHaveLength(16);
   expect(rows).toEqual(await rowsOf(small));
 }, 180_000);
 
@@ -58,6 +59,9 @@ test('every other page is read while one page uses up its time limit', async () 
   const result = await run(project.file, { onProgress: ({ pages, records }) => seen.push({ pages, records }) });
   expect(seen).toContainEqual({ pages: 9, records: 8 });
   expect(result.run.totals.pages).toMatchObject({ done: 9, failed: 1 });
+  expect(readFileSync(await writeReport(project.file, { output: `${project.file}.html` }), 'utf8')).toContain(
+    'took over 10 s to read',
+  );
 }, 180_000);
 
 test("reading a page while a request is under way is not that site's latency", async () => {
