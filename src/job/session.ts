@@ -50,7 +50,7 @@ export function fingerprintOf(project: Project): string {
   return digestOf([graph, driver, scope.origins, agent.token, ...browser.refuseHosts, ...laterSettings(project)]);
 }
 
-/** Starts a pilot or run, or takes up `resumed` again. If that was read with other selectors, it is read again. */
+/** Starts a pilot or run, or takes up `resumed` again. If that was read with other starts or selectors, it is read again. */
 export function openQueue(
   { project, db }: Session,
   run: { readonly kind: RunKind; readonly reviewId: number; readonly replayOf?: number },
@@ -58,9 +58,8 @@ export function openQueue(
 ): Promise<PageQueue> {
   const { graph, driver, scope, pause } = project;
   const fingerprint = fingerprintOf(project);
-  const selectors = digestOf([graph.pages, driver, ...laterSettings(project)]);
-  const hasChanged =
-    resumed && (resumed.selectors === null ? resumed.fingerprint !== fingerprint : resumed.selectors !== selectors);
+  const selectors = digestOf([graph, driver, ...laterSettings(project)]);
+  const hasChanged = resumed && resumed.fingerprint !== fingerprint && resumed.selectors !== selectors;
   const columns = [...new Set([...columnsOf(graph), ...(resumed && !hasChanged ? JSON.parse(resumed.columns) : [])])];
   const required = Object.fromEntries(Object.entries(graph.pages).map(([name, type]) => [name, requiredFields(type)]));
   return db.write(() => {

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { exportRecords, pilot, run } from 'mayfetch/scrape';
 import { expect, test } from 'vitest';
 import { serveShop, shopProject } from '../support/shop.js';
+import { accepted, serveSite, siteProject } from './site.js';
 
 /** A project whose list has `each` products of one site, then of the next. */
 function listOver(sites, each, changes) {
@@ -46,4 +47,23 @@ test('a list gives its allowed rows, whatever other sites forbid or however they
   for await (const { sku, name } of exportRecords(file)) rows.push(`${sku} ${name}`);
   expect(rows).toEqual(['001 Chair 1', '002 Chair 2', '003 Chair 3', '011 Chair 1', '013 Chair 3']);
   expect(sites.map((site) => site.pages().length)).toEqual([3, 2, 0, 0, 0, 0]);
+});
+
+test('a list that is edited in a pause gives just its new rows, and what left it is not asked for again', async () => {
+  const site = await serveSite({ '*': ({ pathname }) => `<h1>Chair ${pathname}</h1>` });
+  const pages = { product: { fields: { name: 'h1' } } };
+  const { file, cwd } = siteProject(site, { start: [{ urls: 'list.csv', page: 'product' }], pages });
+  const list = (...rows) =>
+    writeFileSync(join(cwd, 'list.csv'), ['url,sku', ...rows.map((row) => site.url(row))].join('\n'));
+  list('/1,a', '/2,b', '/3,c', '/4,d');
+  await accepted(file);
+  site.routes['/4'] = { status: 403 };
+  expect((await run(file)).run.state).toBe('paused');
+  site.asked();
+  list('/1,a', '/2,mended');
+  expect(await accepted(file)).toEqual([
+    { sku: 'a', name: 'Chair /1' },
+    { sku: 'mended', name: 'Chair /2' },
+  ]);
+  expect(site.asked()).not.toContain('403 /4');
 });
