@@ -55,6 +55,7 @@ const DROP_LOOSE_REDIRECTS = 'DELETE FROM redirects WHERE target NOT IN (SELECT 
 export const FRESH_MS = 15 * 60_000;
 
 export interface KeptCopy {
+  /** Once it is dropped, another may get this number. So it is known by this and its digest together. */
   readonly id: number;
   /** Of where it ended, after any redirects. */
   readonly key: string;
@@ -187,19 +188,20 @@ export class KeptPages {
   }
 
   /** Notes that a copy was used, and that the site has confirmed it if `head` is newer. */
-  async touch({ id }: KeptCopy, head: PageHead, run: number | null): Promise<void> {
-    const sql = 'UPDATE copies SET head = ?, cookies = ?, fetched_at = ?, run = ? WHERE id = ?';
-    await this.#write((db) => db.prepare(sql).run(...stored(head), head.fetchedAt, run, id));
+  async touch({ id, digest }: KeptCopy, head: PageHead, run: number | null): Promise<void> {
+    const sql = 'UPDATE copies SET head = ?, cookies = ?, fetched_at = ?, run = ? WHERE id = ? AND digest = ?';
+    await this.#write((db) => db.prepare(sql).run(...stored(head), head.fetchedAt, run, id, digest));
   }
 
   /** Keeps what a copy gave. If that was right, it is now the page's good copy. */
   async noteReading(
-    { id, key, isGood }: KeptCopy,
+    { id, key, isGood, digest }: KeptCopy,
     isRight: boolean,
     readWith: string | null,
     outcome: PageOutcome,
   ): Promise<void> {
     await this.#write((db) => {
+      if (!db.prepare('SELECT 1 FROM copies WHERE id = ? AND digest = ?').get(id, digest)) return;
       if (isRight && !isGood) this.#drop(db, 'key = ? AND driver = ? AND id != ?', key, this.#driver, id);
       db.prepare('UPDATE copies SET is_good = ?, read_with = ?, outcome = ? WHERE id = ?').run(
         Number(isGood || isRight),

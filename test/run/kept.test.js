@@ -4,8 +4,9 @@ import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync 
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { DatabaseSync } from '@photostructure/sqlite';
-import { pilot, replay, review, run } from 'mayfetch/scrape';
+import { loadProject, pilot, replay, review, run } from 'mayfetch/scrape';
 import { expect, test } from 'vitest';
+import { KeptPages } from '../../dist/db/kept.js';
 import { fakeClock } from '../support/clock.js';
 import { html } from '../support/shop.js';
 import { accepted, exported, keptPages, listPages, listProject, listRoutes, serveSite } from './site.js';
@@ -159,6 +160,22 @@ test('a site larger than the cap still gets 304s for what fits, and a lower cap 
   await accepted(file);
   expect(statSync(pagesFile(project)).size).toBeLessThan(500_000);
   expect((await cli('status')).stdout).toMatch(/\d pages.*kB/);
+});
+
+test("a copy that is dropped while it is read leaves nothing on another page's", async () => {
+  const kept = await KeptPages.open(await loadProject((await job(1)).file));
+  async function keep(url) {
+    const copy = { head: { url, fetchedAt: 1, cookies: [] }, digest: url, packed: Uint8Array.of(1) };
+    await kept.keep(url, url, copy, { isGood: true, variant: '', run: 1 });
+    return (await kept.copiesOf(url))[0];
+  }
+  const dropped = await keep('/a');
+  await kept.drop('/a');
+  const other = await keep('/b');
+  await kept.noteReading(dropped, true, 'selectors', { state: 'done' });
+  await kept.touch(dropped, dropped.head, 2);
+  expect([await kept.copiesOf('/b'), await kept.outcomeOf(other, 'selectors')]).toEqual([[other], null]);
+  kept.close();
 });
 
 test('retention drops the copies of pages that have gone, and none that a replay needs', async () => {
