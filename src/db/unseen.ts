@@ -14,6 +14,9 @@ interface Hole {
 
 /** Whether the earlier run knew what the page holds. */
 const KNOWN = `(was.state IN ('done', 'duplicate') OR was.carried OR was.cause = 'redirect')`;
+/** Whether a page that had led to others now asks that its links not be followed. */
+const HIDES_LINKS = `EXISTS (SELECT 1 FROM json_each(now.notes, '$.directives') WHERE value IN ('nofollow', 'none'))
+  AND EXISTS (SELECT 1 FROM links WHERE links.run = ?2 AND links.parent = was.id)`;
 /** The pages that were not read whole. One that is new has no `was`, but may hide items of its list all the same. */
 const HOLES = `
   SELECT now.id AS now, was.id AS was, now.cause IS 'gone' AS isGone, was.carried, coalesce(was.list, was.id, head.id) AS list
@@ -22,7 +25,7 @@ const HOLES = `
   LEFT JOIN pages AS head ON head.run = ?2 AND (head.key, head.type) = (SELECT key, type FROM pages WHERE id = now.list)
   WHERE now.run = ?1 AND iif(was.id NOT NULL,
     now.state IN ('queued', 'failed', 'blank') OR now.cause IN ('no-items', 'disallowed', 'private-address', 'owner-skipped', 'no-copy')
-      OR (now.state = 'done' AND now.notes ->> '$.rendering.isCutShort'),
+      OR (now.state = 'done' AND (now.notes ->> '$.rendering.isCutShort' OR ${HIDES_LINKS})),
     head.id NOT NULL AND now.state IN ('queued', 'failed') AND now.cause IS NOT 'gone')`;
 const COLUMNS = 'key, type, url, host, found_on, inherited, depth';
 /** Whether a page of run ?1 is part of a list, or leads to others. */

@@ -7,6 +7,7 @@ import { DAY } from './nightly.js';
 
 const FIELDS = { name: { css: 'h2' }, price: { css: 'p', type: 'number' } };
 const NEXT = { css: 'a[rel=next]', page: 'list' };
+const NOFOLLOW = { 'x-robots-tag': 'nofollow' };
 const PAGES = {
   links: {
     list: { marker: 'main', fields: { category: { css: 'h1' } }, follow: [{ css: 'li a', page: 'item' }, NEXT] },
@@ -90,6 +91,7 @@ test.each([
   ['its page fails', 'links', { '/item/c': 500 }, 1],
   ['its listing fails', 'links', { '/list/x?page=2': 500 }, 4],
   ['its category is gone', 'links', { '/list/x': 404 }, 6],
+  ['its listing says nofollow', 'links', { '/list/x': html('<main></main>', { headers: NOFOLLOW }) }, 6],
   ['its page of rows fails', 'rows', { '/list/x?page=2': 500 }, 4],
   ['its sitemap fails', 'sitemap', { '/map/x': 503 }, 6],
 ])('a record is neither removed nor added again when %s for two nights', async (_, shape, answers, unseen) => {
