@@ -36,6 +36,8 @@ async function onThread<Result>(
     ...SIZES[name],
     filename: pathToFileURL(packageFile('dist/crawl/read/read.js')).href,
     name,
+    // A thread inherits Node's flags, and cannot start under this one.
+    ...(process.execArgv.some((flag) => flag.startsWith('--input-type')) && { execArgv: [] }),
     minThreads: 0,
     idleTimeout: 60_000,
     resourceLimits: { maxOldGenerationSizeMb: THREAD_HEAP_MB },
