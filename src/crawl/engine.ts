@@ -3,6 +3,7 @@ import { logRequests } from '../db/journal.js';
 import { gaveData } from '../db/pages.js';
 import { type PageQueue, unwantedCause } from '../db/queue.js';
 import { unreadSitemaps } from '../db/sitemaps.js';
+import { requeueStranded } from '../db/suspects.js';
 import { requiredFields } from '../extract/columns.js';
 import type { PageType } from '../extract/graph.js';
 import { onAbort } from '../gate/waiting.js';
@@ -139,10 +140,10 @@ export class Crawl {
   }
 
   async #afterLastPage(): Promise<boolean> {
+    const isRun = this.#parts.mode === 'run';
     let hasWork = false;
-    for (const triage of this.#triages.values())
-      hasWork = (await triage.afterLastPage(this.#parts.mode === 'run')) || hasWork;
-    return hasWork;
+    for (const triage of this.#triages.values()) hasWork = (await triage.afterLastPage(isRun)) || hasWork;
+    return hasWork || (isRun && this.#queue.db.write(() => requeueStranded(this.#queue)));
   }
 
   async #discover(): Promise<boolean> {
@@ -225,9 +226,10 @@ export class Crawl {
 
   #twinOf(page: QueuedPage, key: string): number | undefined {
     const other = key === page.key ? undefined : this.#queue.find(key, page.type, page.id);
-    return other && ['queued', 'done', 'empty'].includes(other.state) && !this.#yielding.has(other.id)
-      ? other.id
-      : undefined;
+    if (!other || this.#yielding.has(other.id)) return undefined;
+    // One that is fetched again waits on no other's redirect, which might strand it once more.
+    const willCome = other.state === 'queued' && (!page.isSuspect || this.#queue.keyOf(other.url) === key);
+    return willCome || other.state === 'done' || other.state === 'empty' ? other.id : undefined;
   }
 
   #commit(page: QueuedPage, prepared: Prepared): [PageOutcome, PageEvent] {

@@ -110,6 +110,14 @@ export const pagesGiving = (db: Database, run: number, host: string, type: strin
     .all(run, host, type, digest)
     .map(({ url }) => url);
 
+/** Of what was read at `key`, by a page that redirected there. */
+export const digestAfterRedirect = (db: Database, run: number, key: string, type: string): string | null | undefined =>
+  db
+    .prepare<{ digest: string | null }>(
+      `SELECT digest FROM pages INDEXED BY pages_redirected WHERE run = ? AND final_key = ? AND type = ? AND state = 'done'`,
+    )
+    .get(run, key, type)?.digest;
+
 /** The hosts on which any page was read, or on which one is still to be. */
 export const hostsOf = (db: Database, run: number): string[] =>
   db
@@ -140,7 +148,7 @@ export const notedPreferences = (db: Database, run: number) =>
     .all(run);
 
 const GROUPS = {
-  brokenLists: `state = 'failed' AND depth > 0 AND cause != 'host-held'`,
+  brokenLists: `depth > 0 AND (state = 'failed' AND cause != 'host-held' OR cause = 'disallowed')`,
   cutShort: `notes ->> '$.rendering.isCutShort'`,
 };
 

@@ -46,6 +46,27 @@ export function requeuePassing(queue: PageQueue, tries: number, host: string): b
   return count > 0;
 }
 
+/**
+ * A page that redirects gives way to one that is on its way to the same address. Where that one then failed, or was
+ * fetched again and ended elsewhere, this queues the page to go all the way itself.
+ */
+export function requeueStranded(queue: PageQueue): boolean {
+  const { db, run, keyOf } = queue;
+  const stranded = db
+    .prepare<{ id: number; target: string; twinUrl: string; twinEnd: string | null }>(`
+      SELECT page.id, page.evidence AS target, twin.url AS twinUrl, iif(twin.state IN ('done', 'empty'), twin.final_key, NULL) AS twinEnd
+      FROM links CROSS JOIN pages AS page ON page.id = links.parent CROSS JOIN pages AS twin ON twin.id = child
+      WHERE links.run = ? AND kind = 'same' AND page.state = 'duplicate'`)
+    .all(run)
+    .filter(({ target, twinUrl, twinEnd }) => ![keyOf(twinUrl), twinEnd].includes(keyOf(target)));
+  for (const { id } of stranded) {
+    db.prepare('DELETE FROM links WHERE run = ? AND parent = ?').run(run, id);
+    db.prepare(`UPDATE pages SET state = 'queued', suspect = 1, cause = NULL, evidence = NULL WHERE id = ?`).run(id);
+  }
+  if (stranded.length > 0) queue.recount();
+  return stranded.length > 0;
+}
+
 /** A resumed run tries again what failed in passing, with no try counted. */
 export function tryAfresh(queue: PageQueue): void {
   requeue(queue, PASSING);

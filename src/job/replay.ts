@@ -125,8 +125,7 @@ async function pagesOf({ project, db, kept }: Session, queue: PageQueue, source:
       if (was?.state === 'queued') return { outcome: unread('skipped', 'no-copy'), copy: null };
       if (was?.cause && !isWorthRereading(was))
         return { outcome: unread(was.state, was.cause, was.evidence, was.status), copy: null };
-      const target = was?.cause === 'redirect' && URL.canParse(was.evidence ?? '') ? was.evidence : null;
-      const all = await kept.copiesOf(target ? queue.keyOf(target) : key);
+      const all = await kept.copiesOf(await db.read(() => endOf(queue, source, key, type)));
       const same = all.find(({ digest }) => digest === was?.copy);
       // A try or a pilot may have replaced it since. One from an earlier night is not this run's page.
       const copy = same ?? all.find(({ head }) => head.fetchedAt >= since);
@@ -135,6 +134,16 @@ async function pagesOf({ project, db, kept }: Session, queue: PageQueue, source:
       return (await copies.read(copy, { ...copy.head, fetchedAt }, type)) ?? missing;
     },
   };
+}
+
+/** Where a page's redirects ended in the source. Each gave way to the next page that the run knew. */
+function endOf({ db, keyOf }: PageQueue, source: number, key: string, type: string): string {
+  const keys = new Set([key]);
+  for (const each of keys) {
+    const page = pageLike(db, source, each, type);
+    if (page?.cause === 'redirect' && page.evidence) keys.add(keyOf(page.evidence));
+  }
+  return [...keys].at(-1) as string;
 }
 
 /** A sitemap lists what it listed for the source. */

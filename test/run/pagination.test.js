@@ -21,6 +21,12 @@ test('a list that always ends in a 404 never pauses, and each run says where it 
   });
 });
 
+test('a run says so where robots.txt cuts a list short', async () => {
+  const { shop, project } = await fiveListings();
+  shop.robots = 'User-agent: *\nDisallow: /*page=2\n';
+  expect((await run(project.file)).run.reasons[1]).toMatch(/^Pagination broke off at \S+page=2, .* Disallow: /);
+});
+
 test('a listing that is gone does not pause the run, which says what lay behind it and removes none of that', async () => {
   const { shop, project } = await fiveListings();
   project.edit({ key: 'name' });

@@ -1,6 +1,6 @@
 import { appendEvent } from '../../db/journal.js';
 import type { KeptPages } from '../../db/kept.js';
-import { latencyOn, pagesGiving } from '../../db/pages.js';
+import { digestAfterRedirect, latencyOn, pageIn, pagesGiving } from '../../db/pages.js';
 import type { PageQueue } from '../../db/queue.js';
 import { clearSuspects, failNotices, requeuePassing } from '../../db/suspects.js';
 import { unpack } from '../../load/pack.js';
@@ -35,6 +35,7 @@ export interface TriageParts {
 }
 
 export const MAX_TRIES = 5;
+const MOVED_FOR_GOOD: readonly (number | null)[] = [301, 308];
 
 /** For one host, tells trouble with some pages from trouble that will pass, and both from an objection or a change. */
 export class Triage {
@@ -51,6 +52,9 @@ export class Triage {
   readonly #missedHosts = new Set<string>();
   /** Pages that failed in passing and lead to others, by URL. */
   readonly #vitalFailures = new Map<string, Seen>();
+  /** For each address that pages redirect to for the time being: how many have, after the one that read it. */
+  readonly #diverted = new Map<string, number>();
+  #divertedLimit = 2;
   #pages: ReturnType<typeof watchHost>;
   #requests: ReturnType<typeof watchRequests>;
   #hasPassingFailures = false;
@@ -89,7 +93,7 @@ export class Triage {
     } else this.hold({ ...this.#alarm(verdict, seen), saved: this.throttling ?? Buffer.from(`429 from ${url}\n`) });
   }
 
-  afterPage(seen: Seen, event: PageEvent): void {
+  afterPage(seen: Seen & { readonly page: QueuedPage }, event: PageEvent): void {
     const { page, outcome, copy } = seen;
     const { cause, evidence, retryAt } = outcome;
     const kind = kindOf(cause);
@@ -102,6 +106,8 @@ export class Triage {
         saved: this.throttling,
         retryAt,
       });
+    if (cause === 'redirect' && outcome.state === 'duplicate' && !MOVED_FOR_GOOD.includes(outcome.status))
+      this.#afterDiversion(seen, evidence as string);
     if (kind === 'wait' || kind === 'unwanted') return;
 
     this.#lastType = page.type;
@@ -161,6 +167,29 @@ export class Triage {
         for (const streak of this.#streaks.values()) streak.checked(false);
         await queue.db.write(() => requeuePassing(queue, MAX_TRIES, this.#host));
       },
+    });
+  }
+
+  /**
+   * Pages that lead to one which nothing links to are its aliases, or it is a notice. It is a notice if they had records of
+   * their own in the last accepted run, or if a page that was good now leads there too.
+   */
+  #afterDiversion(seen: Seen & { readonly page: QueuedPage }, target: string): void {
+    const { queue, hosts, accepted } = this.#parts;
+    const { db, run, keyOf } = queue;
+    const { key, type } = seen.page;
+    const was = accepted !== null && pageIn(db, accepted, key, type);
+    if (accepted !== null && !(was && (was.state === 'done' || was.cause === 'notice'))) return;
+    const count = (this.#diverted.get(keyOf(target)) ?? 0) + 1;
+    this.#diverted.set(keyOf(target), count);
+    if (count !== this.#divertedLimit) return;
+    hosts.check(this.#host, { about: `${type} ${target}`, cutsOff: false }, async (signal) => {
+      const digest = await db.read(() => digestAfterRedirect(db, run, keyOf(target), type));
+      if (!digest || (await db.read(() => this.#witnesses.ofType(type, { unlike: digest }))).length === 0) return;
+      if (was) await this.#failNotices(type, digest);
+      const verdict = { action: 'check', condition: 'bad-pages', count: count + 1, of: count + 1, digest } as const;
+      // A site with many aliases is checked less and less.
+      if ((await this.#isStillGood(verdict, seen, signal)) && !was) this.#divertedLimit *= 2;
     });
   }
 
