@@ -46,7 +46,8 @@ export class OpenRange {
     return { outcome, next: { url: numbered(this.#range, depth + 1), type, kind: 'next', passes: {} } };
   }
 
-  #hasNews({ rows, links, sitemaps }: Reading, place: number): boolean {
+  /** Notes a page's items: its rows, and the URLs that it leads to. Gives their digests. */
+  note(place: number, rows: readonly Row[], urls: readonly string[]): string[] {
     // A heading is copied into each row, and may hold the page's own number.
     const number = new RegExp(`\\b${this.#range.from + place * this.#range.step}\\b`, 'g');
     const textOf = (row: Row): string =>
@@ -55,14 +56,18 @@ export class OpenRange {
         .map(([name, value]) => JSON.stringify(value).replace(this.#singles.includes(name) ? number : /$^/, ''))
         .join();
     const isItem = (row: Row): boolean => this.#repeated.some((name) => (row[name] ?? null) !== null);
-    const items = [
-      ...rows.filter(isItem).map(textOf),
-      ...links.filter(({ kind }) => kind === 'item').map(({ url }) => url),
-      ...sitemaps.map(({ sitemap }) => sitemap.urls.join()),
-    ].map((text) => hash('sha1', text, 'base64url'));
-    const earlier = [...this.#seen].filter(([at]) => at < place);
+    const items = [...rows.filter(isItem).map(textOf), ...urls].map((text) => hash('sha1', text, 'base64url'));
     this.#seen.set(place, new Set(items));
     if (place > 2) this.#seen.delete(place - 2);
+    return items;
+  }
+
+  #hasNews({ rows, links, sitemaps }: Reading, place: number): boolean {
+    const earlier = [...this.#seen].filter(([at]) => at < place);
+    const items = this.note(place, rows, [
+      ...links.filter(({ kind }) => kind === 'item').map(({ url }) => url),
+      ...sitemaps.map(({ sitemap }) => sitemap.urls.join()),
+    ]);
     return items.some((item) => earlier.every(([, seen]) => !seen.has(item)));
   }
 }

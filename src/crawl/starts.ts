@@ -1,3 +1,4 @@
+import { endsOfList } from '../db/heritage.js';
 import type { PageQueue } from '../db/queue.js';
 import { addSitemap } from '../db/sitemaps.js';
 import type { PageType, Start } from '../extract/graph.js';
@@ -22,7 +23,11 @@ export function seed(
     }
     const list = queue.add({ url: address(start.url), type, passes, kind: 'item' }, null);
     if (!range) continue;
-    if (range.to === undefined) open.set(list, new OpenRange(range, graph.pages[type] as PageType));
+    if (range.to === undefined) {
+      const pages = new OpenRange(range, graph.pages[type] as PageType);
+      for (const { depth, rows, urls } of endsOfList(queue.db, queue.run, list)) pages.note(depth, rows, urls);
+      open.set(list, pages);
+    }
     for (let depth = 1; depth <= limit && range.from + depth * range.step <= (range.to ?? 0); depth++) {
       queue.add({ url: address(numbered(range, depth)), type, passes, kind: 'item', place: { list, depth } }, null);
     }

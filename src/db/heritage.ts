@@ -105,6 +105,23 @@ export function heirAfter(db: Database, run: number, after: number): Heir | unde
   return { ...rest, heritages, rows: own ? JSON.parse(own) : writtenRows(db, run, page.id, JSON.parse(inherited)) };
 }
 
+/** What the first and the latest page of a list have given so far. */
+export function endsOfList(db: Database, run: number, list: number): { depth: number; rows: Row[]; urls: string[] }[] {
+  const items = db.prepare<{ url: string }>(
+    `SELECT url FROM links JOIN pages ON id = child WHERE links.run = ? AND links.parent = ? AND kind = 'item'`,
+  );
+  return db
+    .prepare<{ id: number; depth: number; own: string | null; inherited: string }>(`
+      SELECT id, depth, own, inherited FROM pages
+      WHERE id IN (?1, (SELECT max(id) FROM pages WHERE list = ?1 AND state = 'done')) AND state = 'done'`)
+    .all(list)
+    .map(({ id, depth, own, inherited }) => ({
+      depth,
+      rows: own ? JSON.parse(own) : writtenRows(db, run, id, JSON.parse(inherited)),
+      urls: items.all(run, id).map(({ url }) => url),
+    }));
+}
+
 /** A page that inherited nothing, or was read in format 1, has no other copy of its own rows. */
 function writtenRows(db: Database, run: number, page: number, inherited: Row): Row[] {
   const isOwn = ([name, value]: [string, unknown]) => JSON.stringify(value) !== JSON.stringify(inherited[name]);

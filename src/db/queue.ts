@@ -121,6 +121,17 @@ export class PageQueue {
     this.recount();
   }
 
+  /** Queues the pages that were skipped under a narrower scope. */
+  reconsider(): void {
+    const { db, run } = this;
+    const skipped = db.prepare<{ id: number; url: string; target: string | null }>(`
+      SELECT id, url, evidence AS target FROM pages NOT INDEXED
+      WHERE run = ? AND id > ? AND cause IN ('out-of-scope', 'excluded') AND state = 'skipped' ORDER BY id LIMIT 5000`);
+    const requeue = db.prepare(`UPDATE pages SET state = 'queued', cause = NULL, evidence = NULL WHERE id = ?`);
+    for (let pages = skipped.all(run, 0); pages.length > 0; pages = skipped.all(run, pages.at(-1)?.id ?? 0))
+      for (const { id, url, target } of pages) if (this.wants(target ?? url)) requeue.run(id);
+  }
+
   /** The page with this key, or else the one that redirected to it. */
   find(key: string, type: string, otherThan = 0): KnownPage | undefined {
     return this.db

@@ -71,6 +71,7 @@ export function openQueue(
     }
     if (rekey(db, id, project)) mergeTwins(db, id);
     const queue = new PageQueue(db, id, scope);
+    if (resumed) queue.reconsider();
     // A killed run had no chance to do this.
     requeueSuspects(queue, pause.window);
     tryAfresh(queue);

@@ -1,9 +1,9 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { exportRecords, pilot, run } from 'mayfetch/scrape';
+import { exportRecords, pilot, review, run } from 'mayfetch/scrape';
 import { expect, test } from 'vitest';
 import { serveShop, shopProject } from '../support/shop.js';
-import { accepted, serveSite, siteProject } from './site.js';
+import { accepted, listProject, listRoutes, serveSite, siteProject } from './site.js';
 
 /** A project whose list has `each` products of one site, then of the next. */
 function listOver(sites, each, changes) {
@@ -66,4 +66,26 @@ test('a list that is edited in a pause gives just its new rows, and what left it
     { sku: 'mended', name: 'Chair /2' },
   ]);
   expect(site.asked()).not.toContain('403 /4');
+});
+
+test('pages that are no longer excluded are read when a run resumes', async () => {
+  const site = await serveSite(listRoutes(4));
+  const { file, edit } = listProject(site, { scope: { exclude: ['/item/2'] } });
+  await accepted(file);
+  site.routes['/item/4'] = { status: 403 };
+  expect((await run(file)).run.state).toBe('paused');
+  edit({ scope: { origins: [site.origin], exclude: ['/item/4'] } });
+  await review(file, { accept: true });
+  expect((await accepted(file)).map(({ name }) => name).sort()).toEqual(['Chair 1', 'Chair 2', 'Chair 3']);
+});
+
+test('an open range that resumes at its end does not take a repeat of its last page for news', async () => {
+  const page = (n) => `<h1>Page ${n}</h1><li>Chair ${Math.min(n, 3)}</li>`;
+  const site = await serveSite({ '/4': { status: 403 }, '*': ({ pathname }) => page(pathname.slice(1)) });
+  const pages = { list: { fields: { heading: 'h1' }, each: [{ css: 'li', fields: { name: ':scope' } }] } };
+  const start = [{ url: `${site.origin}/{n}`, range: { from: 1 }, page: 'list' }];
+  const { file } = shopProject(site, { scope: { origins: [site.origin] }, pilot: { pages: 2 }, start, pages });
+  expect((await run(file)).run.state).toBe('paused');
+  delete site.routes['/4'];
+  expect((await accepted(file)).map(({ name }) => name)).toEqual(['Chair 1', 'Chair 2', 'Chair 3']);
 });
