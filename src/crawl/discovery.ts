@@ -16,6 +16,11 @@ const MAX_DISALLOWED = 50_000;
 const MAX_PROBLEMS = 20;
 const OBJECTIONS = { CHALLENGE: 'challenge', REFUSED: 'forbidden', ACCESS_REVIEW: 'needs-review' } as const;
 const NOT_NOW: readonly ErrorCode[] = ['ROBOTS_UNREACHABLE', 'PAUSED'];
+const BLANK = { code: 'NOT_A_SITEMAP', reason: 'It is blank.' } as const;
+
+/** A script that dies answers with nothing, which is no evidence that a sitemap's pages have gone. */
+const mayBeBlank = ({ status, headers }: Response): boolean =>
+  status === 204 || headers.get('content-length') === '0' || /^text\/html/i.test(headers.get('content-type') ?? '');
 
 export interface Discovery {
   /** From hosts that object. */
@@ -37,9 +42,14 @@ export function sitemapReader(queue: PageQueue, { scope }: Project, gate: Gate, 
     const { sitemapUrls } = await import('../sitemap/index.js');
     const asked = <Result>(url: string | URL | Request, ask: () => Promise<Result>): Promise<Result> =>
       mayAsk(new URL(String(url)).host) ? ask() : Promise.reject(new MayfetchError('HOST_HELD', 'Its host was held.'));
+    const suspects = new Set<string>();
     const guarded: Gate = {
       ...gate,
-      fetch: (url, init) => asked(url, () => gate.fetch(url, init)),
+      async fetch(url, init) {
+        const response = await asked(url, () => gate.fetch(url, init));
+        if (mayBeBlank(response)) suspects.add(String(url));
+        return response;
+      },
       robots: (url, init) => asked(url, () => gate.robots(url, init)),
     };
     const batch: Lead[] = [];
@@ -76,7 +86,10 @@ export function sitemapReader(queue: PageQueue, { scope }: Project, gate: Gate, 
     await flush();
     signal.throwIfAborted();
 
-    const problems = listing.summary.files.flatMap(({ url, problem }) => (problem ? { url, ...problem } : []));
+    const problems = listing.summary.files.flatMap(({ url, status, problem }) => {
+      if (status === 'empty' && suspects.has(url)) return { url, ...BLANK };
+      return problem ? { url, ...problem } : [];
+    });
     const sentence = ({ url, reason }: (typeof problems)[number]) => `The sitemap ${url} was not read whole: ${reason}`;
     const objections = problems.flatMap((problem): Alarm[] => {
       const condition = OBJECTIONS[problem.code as keyof typeof OBJECTIONS];

@@ -94,6 +94,7 @@ test.each([
   ['its listing says nofollow', 'links', { '/list/x': html('<main></main>', { headers: NOFOLLOW }) }, 6],
   ['its page of rows fails', 'rows', { '/list/x?page=2': 500 }, 4],
   ['its sitemap fails', 'sitemap', { '/map/x': 503 }, 6],
+  ['its sitemap is blank', 'sitemap', { '/map/x': { headers: { 'content-type': 'text/html' }, body: '' } }, 6],
 ])('a record is neither removed nor added again when %s for two nights', async (_, shape, answers, unseen) => {
   const { night, changesOn } = await watched(shape, { x: 'abcdef', y: 'ghij' });
   await night();
