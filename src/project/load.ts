@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { existsSync, statSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
+import { readdir, readFile } from 'node:fs/promises';
 import { dirname, join, parse, resolve } from 'node:path';
 import type { z } from 'zod';
 import { MayfetchError, quote } from '../errors.js';
@@ -33,12 +33,7 @@ export const checkedFile = knownVersion.pipe(projectSchema).transform((file, con
  */
 export async function loadProject(path: string = PROJECT_FILE): Promise<Project> {
   const file = existsSync(path) && statSync(path).isDirectory() ? join(path, PROJECT_FILE) : path;
-  if (!existsSync(file)) {
-    throw new MayfetchError(
-      'NO_PROJECT',
-      `There is no project file at ${quote(file)}. Write one with "mayfetch init <url>", or give the path of yours.`,
-    );
-  }
+  if (!existsSync(file)) throw new MayfetchError('NO_PROJECT', await noProjectText(file));
   const { value, where } = await readYaml(file, checkedFile);
   await refuseLostText(file);
   const { base, name } = parse(file);
@@ -47,6 +42,14 @@ export async function loadProject(path: string = PROJECT_FILE): Promise<Project>
     throw new MayfetchError('INVALID_YAML', `${where(path)}: ${message}`);
   };
   return completeProject(value, { file: resolve(file), dataFolder }, refuse);
+}
+
+async function noProjectText(file: string): Promise<string> {
+  if (file.includes('://')) return 'A URL is not a project file. Write a project for it with "mayfetch init <url>".';
+  const names = await readdir(dirname(file)).catch(() => []);
+  const others = names.filter((name) => /^[^.].*\.ya?ml$/.test(name)).map((name) => quote(join(dirname(file), name)));
+  const hint = others.length > 0 ? ` YAML files there: ${others.slice(0, 5).join(', ')}.` : '';
+  return `There is no project file at ${quote(file)}. Write one with "mayfetch init <url>", or give the path of yours.${hint}`;
 }
 
 /** A project as the functions of mayfetch/scrape take it: loaded, on its way, or as the path of its file or folder. */

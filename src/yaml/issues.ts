@@ -24,17 +24,20 @@ function describe(input: unknown): string {
 function suggest(word: string, known: readonly string[]): string {
   const far = (name: string) => distance(word.slice(0, 100).toLowerCase(), name.toLowerCase());
   const [nearest] = known.toSorted((a, b) => far(a) - far(b));
-  return nearest !== undefined && far(nearest) <= Math.max(2, nearest.length / 3)
-    ? `Did you mean ${quote(nearest)}?`
-    : `Use one of: ${known.join(', ')}.`;
+  const isNear = nearest !== undefined && far(nearest) <= Math.max(2, nearest.length / 3);
+  const [longer, another] = known.filter((name) => word.length > 2 && name.startsWith(word));
+  const meant = longer && !another ? longer : isNear && nearest;
+  return meant ? `Did you mean ${quote(meant)}?` : `Use one of: ${known.join(', ')}.`;
 }
 
 /** Words zod's issues for someone who is editing YAML. A message that the schema gives itself comes first. */
 export const wording: z.core.$ZodErrorMap = (issue) => {
   if (issue.code === 'unrecognized_keys') {
     const known = Object.keys((issue.inst as z.ZodObject).shape);
+    const fix = (key: string) =>
+      known.some((name) => key.startsWith(`${name}:`)) ? 'Put a space after the colon.' : suggest(key, known);
     // One issue holds every unknown key of an object, so its message has a line for each.
-    return issue.keys.map((key) => `Unknown key ${quote(key)}. ${suggest(key, known)}`).join('\n');
+    return issue.keys.map((key) => `Unknown key ${quote(key)}. ${fix(key)}`).join('\n');
   }
   if (issue.code === 'invalid_value') {
     const known = issue.values.map(String);

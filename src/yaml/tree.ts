@@ -29,7 +29,7 @@ export function treeMistakes(text: string, document: Document): Mistake[] {
   const resolved = (node: unknown) => (isAlias(node) ? targets.get(node) : node);
 
   visit(document, {
-    Node(_, node) {
+    Node(place, node) {
       const offset = startOf(node) ?? 0;
       if (isAlias(node)) {
         const target = anchors.get(node.source);
@@ -48,10 +48,12 @@ export function treeMistakes(text: string, document: Document): Mistake[] {
       merges.push(...node.items.filter(({ key }) => isScalar(key) && key.type === 'PLAIN' && key.source === '<<'));
       // The library's own check for repeated keys is quadratic.
       const seen = new Set<string>();
+      const fix =
+        typeof place === 'number' ? 'Keep one, or start a new entry with "- ".' : 'Merge this into the one above.';
       for (const { key } of node.items) {
         const name = isScalar(key) ? String(key.source) : null;
         if (name === null) add(key, 'A key must be plain text. If the brackets are part of a value, quote it.');
-        else if (seen.has(name)) add(key, `${quote(name)} is given twice. Keep one, or start a new entry with "- ".`);
+        else if (seen.has(name)) add(key, `${quote(name)} is given twice. ${fix}`);
         else seen.add(name);
       }
     },

@@ -36,6 +36,15 @@ test('a missing file suggests init', async () => {
   expect((await failure(loadProject(tempFolder()))).message).toContain('mayfetch init');
 });
 
+test('a missing file names the YAML files beside it, and a URL is told from a path', async () => {
+  const other = tempFile('', 'price-watch.yaml');
+  expect((await failure(loadProject(dirname(other)))).message).toMatch(/YAML files there: ".*price-watch.yaml"\.$/);
+  expect(await failure(loadProject('https://shop.example/'))).toMatchObject({
+    code: 'NO_PROJECT',
+    message: expect.stringContaining('A URL is not a project file'),
+  });
+});
+
 test('missing layers are unsure, and paths start from the file', async () => {
   const { review, file, dataFolder, store } = await load('store: hosts.db', { name: 'shop.yaml' });
   expect([review.access.status, review.terms.status, review.dataRights.status]).toEqual(Array(3).fill('unsure'));
@@ -83,6 +92,10 @@ test.each([
   ['browser: { refuseHosts: ["https://ads.example"] }', '1:26', 'not a host'],
   ['rate: { interval: 2 }', '1:19', 'ambiguous'],
   ['rate: { intervall: 2s }', '1:9', 'Did you mean "interval"'],
+  ['rate: { interval:2s }', '1:9', 'a space after the colon'],
+  ['rate: { interval: 1s }\nrate: { interval: 2s }', '2:1', 'Merge this into the one above'],
+  ['start:\n  - url: https://shop.example/a/\n    url: https://shop.example/a/2', '3:5', 'start a new entry'],
+  ['pages: { list: { fields: { x: { css: a, attr: href } } } }', '1:41', 'Did you mean "attribute"'],
   ['quality: { minFieldFill: 0.9 }', '1:26', 'such as 5%'],
   ['quality: { minFieldFill: 101% }', '1:26', 'from 0% to 100%'],
   ['agent: { token: Googlebot, contact: a@b.example }', '1:17', 'never poses'],
