@@ -1,4 +1,5 @@
 import { type Command, Option } from 'commander';
+import { quote } from '../../errors.js';
 import type { Row } from '../../extract/graph.js';
 import { counted } from '../../figures.js';
 import { encodeTable, FORMATS, type Format, formatOf } from '../../formats/encode.js';
@@ -20,6 +21,10 @@ interface Options extends ExportOptions {
   readonly key?: string[];
 }
 
+/** No project file ends so, though one may be JSON. */
+const RECORDS_FILE = /\.(?:csv|jsonl|xlsx)$/i;
+const OTHER_FORMAT = /\.(?:xls|ods|tsv|xml|html|md|ya?ml|parquet|sqlite|db|gz|zip)$/i;
+
 export function register(program: Command): void {
   const command = program
     .command('export')
@@ -29,7 +34,7 @@ export function register(program: Command): void {
     .addOption(new Option('--format <format>', "default: by the output's extension, else csv").choices(FORMATS))
     .option('-o, --output <file>', 'write to this file, not to standard output')
     .addOption(runOption('take this pilot or run instead, however it ended'))
-    .option('--quarantined', 'take the rows held back from bad pages instead')
+    .option('--quarantined', 'take the records of bad pages instead, which a run keeps out')
     .option('--source', "add each record's page URL as a column")
     .addOption(
       new Option('--changes', 'write what was added, removed or changed since the accepted run before').conflicts([
@@ -64,8 +69,11 @@ interface Output {
 
 async function write(
   command: Command,
-  { output = '-', format = formatOf(output), changes, pages, ...options }: Options,
+  { output = '-', format: chosen, changes, pages, ...options }: Options,
 ): Promise<void> {
+  const format = chosen ?? formatOf(output);
+  const [given = ''] = command.args;
+  if (RECORDS_FILE.test(given)) command.error(`To write to that file, put --output before ${quote(given)}`);
   if (options.key !== undefined && !changes) command.error('--key is for --changes. Add that');
   const project = await projectOf(command);
   const { table, summary, notices } = await (changes
@@ -79,6 +87,8 @@ async function write(
     return;
   }
   await saveOutput(project, output, content, stopSignal());
+  if (!chosen && OTHER_FORMAT.test(output))
+    await printError(`${quote(output)} holds CSV, despite its name. The formats are: ${FORMATS.join(', ')}.`);
   if (process.stderr.isTTY) process.stderr.write(`Wrote ${summary} to ${safeText(output)}.\n`);
 }
 
