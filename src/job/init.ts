@@ -108,7 +108,9 @@ async function subjectOf(source: string, folder: string): Promise<Subject> {
   if (problem) {
     throw new MayfetchError(
       'INVALID_URL',
-      isUrl ? problem : `${problem} Or give a list of URLs or a Web Scraper export.`,
+      isUrl
+        ? problem
+        : 'This is neither a URL nor a file. Start a URL with https:// or http://, or give the path of a list of URLs or a Web Scraper export.',
     );
   }
   const url = new URL(source);

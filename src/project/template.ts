@@ -126,7 +126,7 @@ pages: # one entry for each type of page; quote any selector that holds a #
 export function projectTemplate(draft: Draft): string {
   const { contact, owner = contact, schema, webScraper } = draft;
   const needsBrowser = webScraper ? 'the export clicks or scrolls' : 'a URL has a #/route';
-  return `${schema ? `# yaml-language-server: $schema=${schema}\n` : ''}# Fill in each TODO and the review, then run: mayfetch review
+  return `${schema ? `# yaml-language-server: $schema=${schema}\n` : ''}# Fill in each TODO and the review, then: mayfetch run
 version: 1
 name: ${scalar(draft.name)}
 owner: ${owner ? scalar(owner) : PLACEHOLDER_TEXT} # who answers for this job

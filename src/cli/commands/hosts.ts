@@ -52,8 +52,9 @@ async function list(names: readonly string[], options: HostsOptions): Promise<vo
   const store = await openStore(options.store);
   const hosts = await hostStatuses(store, (host) => wanted.size === 0 || wanted.has(host)).finally(() => store.close());
   if (options.json) for (const host of hosts) await print(jsonLine(host));
-  else if (hosts.length === 0) await print('No such host has been asked through this store lately.\n');
-  else await print(table(['Host', 'Gap', 'Set by', 'Under way', 'State'], hosts.map(row)));
+  else if (hosts.length === 0)
+    await print(`No ${names.length > 0 ? 'such ' : ''}host has been asked through this store lately.\n`);
+  else await print(table(['Host', 'Interval', 'Set by', 'Under way', 'State'], hosts.map(row)));
 }
 
 function row({ host, intervalMs, source, concurrency, inFlight, pause, robots }: HostStatus): string[] {

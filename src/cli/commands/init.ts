@@ -16,7 +16,7 @@ export function register(program: Command): void {
     .summary('start a scraping project')
     .description("Write a commented mayfetch.yaml in this folder, prefilled from the site's robots.txt.")
     .argument(
-      '<url-or-export>',
+      '<url-or-file>',
       "the first page to scrape, a text or CSV file of URLs, or a Web Scraper sitemap's JSON file",
     )
     .option('--auto', 'look at a few pages, and write selectors for the list and what is in it; needs --contact')
@@ -60,7 +60,8 @@ async function init(source: string, { timeout, ...options }: Options): Promise<v
     ...(options.contact
       ? []
       : [`Replace ${PLACEHOLDER_CONTACT} with your own contact. No page is requested until you do.`]),
-    'Next: fill in each TODO, answer the questions under "review", and run: mayfetch review',
+    ...(seen || subject.webScraper ? [] : ['Add your fields under "pages", and check them with: mayfetch try <url>']),
+    'Next: fill in each TODO and answer the questions under "review". Then: mayfetch run',
   ];
   await print(lines.map((line) => `${safeText(line)}\n`).join(''));
 }

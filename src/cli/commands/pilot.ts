@@ -4,7 +4,7 @@ import { addProjectArgument, projectOf } from '../input/project-argument.js';
 export function register(program: Command): void {
   const command = program
     .command('pilot')
-    .summary('try a project on a small sample')
+    .summary('prove the selectors on a small sample of pages')
     .description('Review the project if need be, read a small sample of its pages, and show what a run would get.');
   addProjectArgument(command)
     .option('--json', 'print one JSON object')

@@ -22,7 +22,8 @@ const SHOWN_OF_EACH_KIND = 5;
 export function register(program: Command): void {
   program
     .command('sitemap')
-    .description("list the URLs in a site's sitemaps that robots.txt allows")
+    .summary("list the URLs in a site's sitemaps that robots.txt allows")
+    .description("List the URLs in a site's sitemaps that robots.txt allows. The pages are never requested.")
     .argument('<url...>', "a site's root, or a sitemap")
     .requiredOption('--agent <token>', "your crawler's product token, such as ExampleBot")
     .requiredOption('--contact <url-or-email>', 'where a site can reach you; sent in User-Agent')
@@ -30,7 +31,7 @@ export function register(program: Command): void {
     .option('--regex <regex>', 'keep URLs in which this is found')
     .option('--since <date>', 'leave out URLs last modified before this, such as 2026-01-31')
     .option('--min-priority <0-1>', 'leave out URLs of lower priority', parseAmount)
-    .option('--store <store>', 'memory, a SQLite file or a redis:// URL')
+    .option('--store <location>', 'memory, a SQLite file or a redis:// URL')
     .option('--interval <seconds>', 'least gap between requests to a host (default: 1)', parseInterval)
     .option('--timeout <seconds>', 'time allowed for each sitemap', parseSeconds, 120)
     .option('--json', 'one JSON object for each URL, and notices and the summary as JSON on standard error')

@@ -129,7 +129,8 @@ function endingText({ run: { kind, id, state, reasons, totals, replayOf }, pause
     ...reasons,
     pause?.savedPage &&
       `The ${pause.condition === 'robots-changed' ? 'new robots.txt' : 'page'} is saved as ${relative('.', pause.savedPage)}.`,
-    totals.quarantined > 0 && `${counted(totals.quarantined, 'row')} quarantined.`,
+    totals.quarantined > 0 &&
+      `${counted(totals.quarantined, 'record')} quarantined, which mayfetch export --run ${id} --quarantined shows.`,
     totals.pages.empty > 0 && `${counted(totals.pages.empty, 'page')} empty, as declared.`,
     totals.pages.failed > 0 && `${counted(totals.pages.failed, 'page')} failed.`,
     totals.pages.skipped > 0 && `${counted(totals.pages.skipped, 'URL')} skipped.`,

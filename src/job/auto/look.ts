@@ -3,6 +3,7 @@ import { parse } from 'yaml';
 import { MayfetchError } from '../../errors.js';
 import { siteOf } from '../../extract/auto/list/cards.js';
 import type { PageType, Row } from '../../extract/graph.js';
+import { unpack } from '../../load/pack.js';
 import { causeText, kindOf } from '../../model/causes.js';
 import { checkedFile, completeProject } from '../../project/load.js';
 import { type Draft, type Plan, projectTemplate } from '../../project/template.js';
@@ -56,6 +57,8 @@ export async function lookAt(draft: Draft, place: Place): Promise<Seen | { reado
       return { ...sampleOf(copy, project.graph.pages.any as PageType), isNofollow };
     }
     if (wanted === url && cause === 'leaves-scope' && evidence && siteOf(evidence) === siteOf(url)) movedTo = evidence;
+    if (copy && cause === 'defect' && /json/i.test(unpack(copy).headers['content-type'] ?? ''))
+      return { problem: `${wanted} is JSON, and only web pages can be planned for.`, stops: false };
     const stops = kindOf(cause) === 'objection' || kindOf(cause) === 'wait';
     isTurnedAway ||= stops || (wanted === url && kindOf(cause) === 'passing');
     const step = cause === 'shell' ? ' It needs a browser: "driver: fulljs" in a project.' : '';
