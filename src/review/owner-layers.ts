@@ -18,7 +18,7 @@ export function ownerConcerns({ review }: Project): Concern[] {
     const reason = `${name}: ${status}${note ? ` (${note})` : ''}.`;
     return status === 'blocked'
       ? [{ outcome: 'stop', reason, nextStep: "Get the site's permission, or use an authorised source instead." }]
-      : [{ outcome: 'ask', reason, nextStep: `${question}; then set review.${key}.status.` }];
+      : [{ outcome: 'ask', reason, nextStep: `${question}; then set review.${key}.status to clear or blocked.` }];
   });
 
   const { personalData, substantialCopying, redistribution } = review.dataRights;

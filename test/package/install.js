@@ -1,9 +1,11 @@
 // Installs the package outside the checkout, as a user would, and uses it on the Node that runs this.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { copyFileSync, existsSync } from 'node:fs';
+import { copyFileSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { expect, onTestFinished, test } from 'vitest';
+import { tempFolder } from '../support/files.js';
 import { installed } from './installed.js';
 import { ROOT } from './node.js';
 
@@ -31,4 +33,16 @@ test('every entry point compiles with no @types package, and runs', async () => 
 test('require() gives the robots-parser function, and the JSON Schema', async () => {
   const source = "[typeof require('mayfetch/robots-parser'), require('mayfetch/schema.json').type].join()";
   expect(await output(process.execPath, ['--input-type=commonjs', '--print', source])).toBe('function,object');
+});
+
+test("the README's install from a git URL gives a working command", { timeout: 600_000 }, async () => {
+  const [source, prefix] = [tempFolder(), tempFolder()];
+  // A repository of its own holds the files as they are now, and works where the checkout is shallow.
+  const git = (...args) => output('git', ['--git-dir', source, '--work-tree', ROOT, ...args], ROOT);
+  await output('git', ['init', '--bare', source]);
+  await git('add', '.');
+  await git('-c', 'user.name=test', '-c', 'user.email=test@example.com', 'commit', '--no-gpg-sign', '-m', 'Test');
+  const [, command] = /git URL to `npm (.*?)`/.exec(readFileSync(join(ROOT, 'README.md'), 'utf8'));
+  await output('npm', [...command.split(' '), '--prefix', prefix, '--prefer-offline', `git+${pathToFileURL(source)}`]);
+  expect(await output(join(prefix, 'bin/mayfetch'), ['demo', '--dir', 'from-git'])).toContain('.html');
 });
