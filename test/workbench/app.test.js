@@ -157,7 +157,8 @@ describeWithChromium('the workbench', () => {
         body: 'root.innerHTML = "<h1>Made by a script</h1>"',
       },
     });
-    const { pick, press, rows } = await open(await benchFor(site, blankAt(site, '/')), 'build');
+    const { pick, press, rows } = await open(await benchFor(site, blankAt(site, '/')), 'run');
+    await press('Pick values');
     await press('Render it in Chromium');
     await pick('h1');
     await eventually(() => rows('.preview')).toEqual([['Made by a script']]);
@@ -233,10 +234,14 @@ describeWithChromium('the workbench', () => {
     await sees('Found again');
     expect(await page.locator('.verdicts code').allTextContents()).toEqual(['.price', '.cost']);
     await press('Use the new selectors');
-    await sees('so the job can go on');
-    await press('Resume');
+    await press('Resume with these selectors');
     await sees('every quality check is met');
     expect(await bench.exported()).toEqual(accepted);
+
+    const { turn } = shop;
+    shop.turn = (request) => (request.id === 12 ? { status: 404 } : turn(request));
+    await press('Run again');
+    await sees('If the failed pages may come back');
   });
 
   test('a list of URLs is dropped in, and its columns pass into the records', LONG, async () => {

@@ -25,7 +25,13 @@ export function Paused(props: ScreenProps & { pause: Pause; run: RunSummary }): 
         <h2>What to do</h2>
         {isNewLayout &&
           (hasAccepted(job.runs) ? (
-            <Repair {...props} />
+            <Repair {...props}>
+              <p>
+                <button type="button" class="primary" onClick={() => actor.act('start', { id, step: 'run' })}>
+                  Resume with these selectors
+                </button>
+              </p>
+            </Repair>
           ) : (
             <p>The fields do not fit this page. Look at it, and pick them again.</p>
           ))}

@@ -1,4 +1,4 @@
-import type { JSX } from 'preact';
+import type { ComponentChildren, JSX } from 'preact';
 import { counted } from '../../src/figures.js';
 import { type Output, useAnswer } from '../api.js';
 import { Awaited, Badge, Sentences } from '../common/states.js';
@@ -38,7 +38,7 @@ function Proposal({ id, finding }: { id: string; finding: Finding }): JSX.Elemen
         </del>
         {finding.state === 'mended' ? (
           <>
-            <code>{selectorOf(finding.to)}</code>
+            → <code>{selectorOf(finding.to)}</code>
             <p class="aside">
               Right on {finding.evidence.right} of {counted(finding.evidence.total, finding.evidence.unit)}
               {finding.evidence.example && `, as in “${finding.evidence.example.slice(0, 80)}”`}.
@@ -55,7 +55,8 @@ function Proposal({ id, finding }: { id: string; finding: Finding }): JSX.Elemen
   );
 }
 
-export function Repair({ id, state, actor }: ScreenProps): JSX.Element {
+/** `children` are the way on where no selector needs mending. */
+export function Repair({ id, state, actor, children }: ScreenProps & { children: ComponentChildren }): JSX.Element {
   const answer = useAnswer('repairs', { id }, { basis: state.version });
   return (
     <Awaited answer={answer} waiting="Comparing the new pages with the last accepted run…">
@@ -65,7 +66,7 @@ export function Repair({ id, state, actor }: ScreenProps): JSX.Element {
             {findings.length > 0
               ? 'The site’s layout has changed. This is where the last accepted values are now:'
               : pages > 0
-                ? 'The fields give what they gave before on the kept pages, so the job can go on.'
+                ? 'The selectors give what they gave before on the kept pages.'
                 : 'No new page is kept to compare.'}
           </p>
           <ul class="verdicts">
@@ -74,6 +75,7 @@ export function Repair({ id, state, actor }: ScreenProps): JSX.Element {
             ))}
           </ul>
           <Sentences lines={problems} />
+          {findings.length === 0 && children}
           {findings.some((finding) => finding.state === 'mended') && (
             <p>
               <button

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { counted, whole } from '../../src/figures.js';
-import { isUnfinished, requestedPages } from '../../src/model/run.js';
+import { isUnfinished, type RunSummary, requestedPages } from '../../src/model/run.js';
 import { addressOf, STATES, titleOf } from '../common/runs.js';
 import { Badge, Sentences } from '../common/states.js';
 import { when } from '../common/words.js';
@@ -25,19 +25,11 @@ export function RunScreen(props: ScreenProps): JSX.Element {
       {!job.isRunning && job.pause && job.last && (
         <Paused key={job.last.endedAt} {...props} pause={job.pause} run={job.last} />
       )}
-      {!job.isRunning && (job.last?.state === 'rejected' || job.last?.state === 'failed') && (
-        <section class="card" aria-label="Next step">
-          <h2>What to do</h2>
-          {hasAccepted(job.runs) ? (
-            <Repair key={job.last.id} {...props} />
-          ) : (
-            <p>
-              <a href={linkTo(id, 'build')}>Mend the fields</a>. One that some pages rightly lack should not be
-              required.
-            </p>
-          )}
-        </section>
-      )}
+      {!job.isRunning &&
+        job.review?.outcome === 'proceed' &&
+        (job.last?.state === 'rejected' || job.last?.state === 'failed') && (
+          <Missed key={job.last.id} {...props} run={job.last} />
+        )}
       {shown && (
         <RunDetails key={shown.id} id={id} run={shown} gaps={job.pilot.id === shown.id ? job.pilot.gaps : []} />
       )}
@@ -88,21 +80,54 @@ export function RunScreen(props: ScreenProps): JSX.Element {
   );
 }
 
+/** What to do about a pilot or a run that missed its quality checks. */
+function Missed({ run, ...props }: ScreenProps & { run: RunSummary }): JSX.Element {
+  const { id, job } = props;
+  const advice = (
+    <p>
+      {run.totals.pages.failed > 0 && 'If the failed pages may come back, run it again later. '}
+      If the site is right as it is, loosen <code>quality</code> in{' '}
+      <a href={linkTo(id, 'settings')}>the project file</a>.
+    </p>
+  );
+  return (
+    <section class="card" aria-label="Next step">
+      <h2>What to do</h2>
+      {hasAccepted(job.runs) ? (
+        <Repair {...props}>{advice}</Repair>
+      ) : (
+        <>
+          <p>
+            If values are missing, <a href={linkTo(id, 'build')}>mend the fields</a>. One that some pages rightly lack
+            should not be required.
+          </p>
+          {advice}
+        </>
+      )}
+    </section>
+  );
+}
+
 function Idle({ id, job, actor }: ScreenProps): JSX.Element {
   const { last, review, runs } = job;
   const start =
     (step: 'pilot' | 'run' | 'replay', restart = false) =>
     () =>
       actor.act('start', { id, step, restart });
-  if (review?.outcome !== 'proceed') {
+  const isBlank = job.stage.screen === 'build';
+  if (isBlank || review?.outcome !== 'proceed') {
     return (
       <section class="card outcome warn" aria-label="Outcome">
         <div>
-          <h2>The review comes first</h2>
-          <p>{review?.reasons[0] ?? 'A job runs only once its review says that it may go ahead.'}</p>
+          <h2>{isBlank ? job.stage.state : 'The review comes first'}</h2>
+          <p>
+            {isBlank
+              ? 'A run would have nothing to read.'
+              : (review?.reasons[0] ?? 'A job runs only once its review says that it may go ahead.')}
+          </p>
         </div>
-        <a class="button primary" href={linkTo(id, 'review')}>
-          Go to the review
+        <a class="button primary" href={linkTo(id, isBlank ? 'build' : 'review')}>
+          {isBlank ? job.stage.next : 'Go to the review'}
         </a>
       </section>
     );
