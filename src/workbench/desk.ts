@@ -24,7 +24,7 @@ export class Desk {
   readonly file: string;
   readonly editor: ProjectEditor;
   readonly builder: Builder;
-  /** What was said when the project was made. */
+  /** What was said when the project was made, until it first runs. */
   notes: readonly string[] = [];
   /** What the last download could not hold as it was. */
   downloadNotes: string[] = [];
@@ -88,6 +88,7 @@ export class Desk {
       replay: () => replay(project, { signal, onProgress }).then(() => []),
     };
     this.#warnings = [];
+    this.notes = [];
     const done = steps[step]()
       .catch((error: Error) => (error === signal.reason ? [] : [error.message]))
       .then((warnings) => {

@@ -20,7 +20,13 @@ describeWithChromium('the workbench', () => {
   test('an empty folder leads to a spreadsheet of the bundled shop', LONG, async () => {
     const { page, press, pick, sees, download } = await open(await startWorkbench(tempFolder()));
     await press('Practise on the bundled shop');
-    await press('product');
+    await sees('A run reads /catalog/item/');
+    await pick('.price', 'from all 12 items');
+    await page.getByRole('columnheader', { name: 'price_2' }).waitFor();
+    await sleep(100);
+    expect(await page.locator('.preview .scroller').evaluate(({ scrollLeft }) => scrollLeft)).toBe(0);
+    await press('Undo');
+    await press('Pick values on the “product” pages');
     await page.getByRole('button', { name: /^sku/ }).click();
     await press('Remove');
     await pick('.stock');

@@ -23,9 +23,11 @@ export function Build(props: ScreenProps): JSX.Element {
             </a>
           ))}
         </nav>
-        <a class="button primary" href={linkTo(id, next)}>
-          Next: {next}
-        </a>
+        {job.stage.screen !== 'build' && (
+          <a class="button primary" href={linkTo(id, next)}>
+            Next: {next}
+          </a>
+        )}
       </div>
       {state.notes.length > 0 && (
         <div class="notice" role="status">
@@ -66,6 +68,12 @@ function TypeBench(props: ScreenProps & { type: string }): JSX.Element {
         <Awaited answer={{ ...answer, value: undefined }} waiting="Getting a few sample pages, at the site’s pace…">
           {() => null}
         </Awaited>
+        {answer.error && job.stage.screen === 'build' && (
+          <p>
+            If the address was wrong, <a href="#/">start a new project</a>. A page given below is only a sample, and
+            does not change where a run starts.
+          </p>
+        )}
         {answer.error && addressInput}
       </div>
     );

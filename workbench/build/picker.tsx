@@ -6,7 +6,7 @@ import { useAnswer } from '../api.js';
 import { SavedInput } from '../common/saved-input.js';
 import { Awaited } from '../common/states.js';
 import type { ScreenProps } from '../project.js';
-import { goTo } from '../route.js';
+import { goTo, linkTo } from '../route.js';
 import { COLOURS } from './draw.js';
 import { Menu, type Offer } from './menu.js';
 import { PageView } from './page-view.js';
@@ -87,6 +87,7 @@ export function Picker({ id, type, url, basis, state, job, actor, children }: Pr
     colour: colourAt(at),
     isChosen: chosen.includes(part),
   }));
+  const opened = parts.find(({ role, name }) => role === 'links' && name !== type)?.name;
   const isFixed = parts.some(({ source }) => source === 'fixed');
   return (
     <div class="bench" aria-busy={actor.isBusy || answer.isLoading}>
@@ -172,6 +173,11 @@ export function Picker({ id, type, url, basis, state, job, actor, children }: Pr
                     />
                   ))}
                 </ul>
+                {opened && (
+                  <p class="aside onward">
+                    <a href={linkTo(id, 'build', opened)}>Pick values on the “{opened}” pages</a>
+                  </p>
+                )}
                 {sheet.missesPager && (
                   <p class="notice">
                     This list has more pages.

@@ -9,15 +9,14 @@ import { pathOf } from '../common/words.js';
 export function Preview({ sheet: { columns, rows, rowCount }, pages }: { sheet: Sheet; pages: number }): JSX.Element {
   const leadsOn = rows.some(({ leadsTo }) => leadsTo);
   const scroller = useRef<HTMLDivElement>(null);
-  const known = useRef(columns.length);
-  // The newest field is the last.
+  const known = useRef(columns);
   useEffect(() => {
-    const last = scroller.current?.querySelectorAll('th')[columns.length - 1];
-    const isNew = columns.length > known.current;
-    known.current = columns.length;
-    if (last && isNew)
-      scroller.current?.scrollTo({ left: last.offsetLeft + last.offsetWidth - scroller.current.clientWidth });
-  }, [columns.length]);
+    const added = scroller.current?.querySelectorAll('th')[columns.findIndex((name) => !known.current.includes(name))];
+    known.current = columns;
+    if (added && scroller.current)
+      scroller.current.scrollLeft +=
+        added.getBoundingClientRect().right - scroller.current.getBoundingClientRect().right;
+  }, [columns]);
   return (
     <section class="card preview" aria-label="Records">
       <div class="bar">
@@ -47,20 +46,28 @@ export function Preview({ sheet: { columns, rows, rowCount }, pages }: { sheet: 
               </tr>
             </thead>
             <tbody>
-              {rows.map(({ values, leadsTo }, at) => (
-                <tr key={at}>
-                  {columns.map((column) =>
-                    leadsTo && !Object.hasOwn(values, column) ? (
-                      <td key={column} class="soft" title="A run reads it from the link’s page">
-                        …
-                      </td>
-                    ) : (
-                      <Cell key={column} value={values[column]} />
-                    ),
-                  )}
-                  {leadsOn && <td class="soft">{leadsTo && pathOf(leadsTo)}</td>}
-                </tr>
-              ))}
+              {rows.map(({ values, leadsTo }, at) =>
+                leadsTo && Object.keys(values).length === 0 ? (
+                  <tr key={at}>
+                    <td class="soft" colSpan={columns.length + 1}>
+                      A run reads {pathOf(leadsTo)}
+                    </td>
+                  </tr>
+                ) : (
+                  <tr key={at}>
+                    {columns.map((column) =>
+                      leadsTo && !Object.hasOwn(values, column) ? (
+                        <td key={column} class="soft" title="A run reads it from the link’s page">
+                          …
+                        </td>
+                      ) : (
+                        <Cell key={column} value={values[column]} />
+                      ),
+                    )}
+                    {leadsOn && <td class="soft">{leadsTo && pathOf(leadsTo)}</td>}
+                  </tr>
+                ),
+              )}
             </tbody>
           </table>
         </div>
