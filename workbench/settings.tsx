@@ -34,7 +34,7 @@ export function SettingsScreen(props: ScreenProps): JSX.Element {
         <section class="card">
           <h2>The job</h2>
           <SettingInput {...props} name="name" label="Name" />
-          <SettingInput {...props} name="owner" label="Who answers for it" />
+          <SettingInput {...props} name="owner" label="Owner" hint="Who answers for the job." />
           <SettingInput {...props} name="contact" label="Contact" hint="Sent to the site with each request." />
           <SettingInput
             {...props}
@@ -44,7 +44,7 @@ export function SettingsScreen(props: ScreenProps): JSX.Element {
           />
         </section>
         <section class="card">
-          <h2>Pages</h2>
+          <h2>Scope and pages</h2>
           <SettingInput
             {...props}
             name="paths"

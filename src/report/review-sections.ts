@@ -139,7 +139,7 @@ function preferences({ preferences }: ReadOrigin, lines: readonly string[]): Con
 
 function load({ rate, origins, durationMs, schedule, fits }: Load, rest: Content): Markup {
   return html`<h3>2. Load ${fits ? badge('fits', 'good') : badge('does not fit', 'caution')}</h3>${facts({
-    Gap: [
+    Interval: [
       origins
         .slice(0, MAX_ORIGINS)
         .map(

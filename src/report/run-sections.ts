@@ -41,7 +41,7 @@ ${list(run.reasons.map(prose))}${next && html`<p class="next"><b>Next:</b> ${nex
 <div class="figures">${figures}</div>
 ${facts({
   Started: moment(run.startedAt),
-  Stopped: run.endedAt && moment(run.endedAt),
+  Ended: run.endedAt && moment(run.endedAt),
   Pages: states.map((state) => `${whole(pages[state])} ${PAGE_STATES[state]}`).join(', '),
 })}</section>`;
 }

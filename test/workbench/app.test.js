@@ -34,12 +34,12 @@ describeWithChromium('the workbench', () => {
     await press('Next: review');
     await sees('Only you can say');
     expect(await page.getByRole('radio', { checked: true }).count()).toBe(0);
-    await press('Check the job');
+    await press('Review the job');
     await sees('Some questions are still open');
     await sees('Line 3: Disallow: /catalog/trade/');
     await sees('0.2 seconds apart');
     for (const yes of await page.getByRole('radio', { name: 'Yes' }).all()) await yes.check();
-    await press('Check with these answers');
+    await press('Review with these answers');
     await press('Next: run');
     await press('Start the run');
     await press('See the data');
@@ -196,7 +196,7 @@ describeWithChromium('the workbench', () => {
     await press('Start the run');
     await sees('paused by the site');
     await press('Stop');
-    await sees('Run 2: stopped');
+    await sees('Run 2: interrupted');
     shop.turn = () => undefined;
     await press('Resume');
     await sees('You can close this tab');
@@ -324,7 +324,7 @@ describeWithChromium('the workbench', () => {
       'See the data': '1–3 of 3',
       Build: 'Next page',
       Review: 'Crawling rules',
-      Run: 'Fields filled',
+      Run: 'Field fill',
       Settings: 'version: 1',
     };
     for (const [name, sign] of Object.entries(screens)) {

@@ -15,8 +15,8 @@ export function Build(props: ScreenProps): JSX.Element {
   return (
     <main class="build">
       <div class="bar">
-        <nav class="pills" aria-label="Kinds of page">
-          <span>Kinds of page</span>
+        <nav class="pills" aria-label="Page types">
+          <span>Page types</span>
           {job.types.map((name) => (
             <a key={name} href={linkTo(id, 'build', name)} aria-current={name === type ? 'page' : undefined}>
               {name}

@@ -5,12 +5,12 @@ import { capital } from './words.js';
 export const STATES: Record<RunState, readonly [Tone, string]> = {
   running: ['plain', 'Running'],
   paused: ['warn', 'Paused'],
-  interrupted: ['warn', 'Stopped'],
+  interrupted: ['warn', 'Interrupted'],
   abandoned: ['plain', 'Abandoned'],
   passed: ['yes', 'Passed'],
   failed: ['no', 'Failed'],
   accepted: ['yes', 'Accepted'],
-  rejected: ['no', 'Not accepted'],
+  rejected: ['no', 'Rejected'],
 };
 
 export const titleOf = ({ kind, id, replayOf }: RunSummary): string => `${replayOf ? 'Replay' : capital(kind)} ${id}`;

@@ -57,13 +57,13 @@ export function Questions(props: ScreenProps): JSX.Element {
       <Question
         {...props}
         layer="access"
-        title="Access"
+        title="Access controls"
         question="Are the pages open to everyone, with no login, paywall or challenge?"
       />
       <Question
         {...props}
         layer="terms"
-        title="Terms"
+        title="Terms and agreements"
         question="Do the site’s terms, and any agreement of yours with it, permit this use?"
       />
       <Question {...props} layer="dataRights" title="Data rights" question="May you collect, keep and use this data?">
@@ -83,7 +83,7 @@ export function Questions(props: ScreenProps): JSX.Element {
         <SettingInput
           {...props}
           name="purpose"
-          label="What do you collect, and why?"
+          label="Purpose: what do you collect, and why?"
           placeholder="Kept with the review"
         />
       </section>

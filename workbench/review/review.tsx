@@ -19,7 +19,7 @@ export function ReviewScreen(props: ScreenProps): JSX.Element {
   const review = job.isReviewCurrent ? job.review : null;
   const [tone, title] = review
     ? OUTCOMES[review.outcome]
-    : ['plain', job.review ? 'The project has changed since its last check' : 'Should this job go ahead?'];
+    : ['plain', job.review ? 'The project has changed since its last review' : 'Should this job go ahead?'];
   const [isChecking, setChecking] = useState(false);
   const isCleared = review?.outcome === 'proceed';
   async function check(accept: boolean): Promise<void> {
@@ -43,7 +43,7 @@ export function ReviewScreen(props: ScreenProps): JSX.Element {
           {review && !isCleared && <Sentences lines={job.reviewSteps} />}
           {review && (
             <p class="aside">
-              Checked {when(review.reviewedAt)}. {review.disclaimer}
+              Reviewed {when(review.reviewedAt)}. {review.disclaimer}
             </p>
           )}
         </div>
@@ -54,7 +54,7 @@ export function ReviewScreen(props: ScreenProps): JSX.Element {
             aria-busy={isChecking}
             onClick={() => check(false)}
           >
-            {isChecking ? 'Checking…' : job.review ? 'Check again' : 'Check the job'}
+            {isChecking ? 'Reviewing…' : job.review ? 'Review again' : 'Review the job'}
           </button>
           {review && job.awaitsAcceptance && (
             <button type="button" onClick={() => check(true)}>
@@ -73,7 +73,7 @@ export function ReviewScreen(props: ScreenProps): JSX.Element {
         <Questions {...props} />
         {!isCleared && (
           <button type="button" class="primary" aria-busy={isChecking} onClick={() => check(false)}>
-            Check with these answers
+            Review with these answers
           </button>
         )}
       </div>

@@ -66,7 +66,7 @@ export function SiteLayers(props: ScreenProps): JSX.Element {
             .map((site) => <Rules key={site.origin} site={site} skipped={review.skipped} />)
         ) : (
           <p class="soft">
-            The check reads the site’s robots.txt, and shows the line behind each verdict. Pages that it disallows are
+            The review reads the site’s robots.txt, and shows the line behind each verdict. Pages that it disallows are
             never fetched.
           </p>
         )}
@@ -85,7 +85,7 @@ export function SiteLayers(props: ScreenProps): JSX.Element {
           <p class="soft">What the job costs the site. If the site asks for a slower pace, that one holds.</p>
         )}
         <div class="pair">
-          <SettingInput {...props} name="interval" label="Time between requests" />
+          <SettingInput {...props} name="interval" label="Interval between requests" />
           <SettingInput {...props} name="maxPages" label="Most pages in a run" />
         </div>
       </section>

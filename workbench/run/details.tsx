@@ -29,7 +29,7 @@ export function RunDetails({ id, run, gaps }: { id: string; run: RunSummary; gap
           <>
             <div class="pair wraps">
               <div>
-                <b class="small">Fields filled</b>
+                <b class="small">Field fill</b>
                 <ul class="fills">
                   {fill.map(({ page, field, filled, total }) => (
                     <li key={`${page} ${field}`}>
@@ -69,7 +69,7 @@ export function RunDetails({ id, run, gaps }: { id: string; run: RunSummary; gap
 function Rate({ timeline: { host, slices, requests } }: { timeline: Timeline }): JSX.Element {
   const paced = slices.filter(({ rate }) => rate > 0);
   if (paced.length < 2) return <p class="aside">{`${counted(requests, 'request')} to ${host}.`}</p>;
-  const time = (at = 0) => new Date(at).toLocaleTimeString();
+  const time = (at = 0) => new Date(at).toLocaleTimeString('en-GB');
   const budget = paced.flatMap(({ index, budget: most }) => (most === null ? [] : [[index, most] as const]));
   return (
     <Chart

@@ -31,7 +31,7 @@ export function Live({ id, job: { work, last }, actor }: ScreenProps): JSX.Eleme
         </dl>
         {progress?.waiting && (
           <p class="caution" role="status">
-            Waiting{until && ` until ${new Date(until).toLocaleTimeString()}`}. {progress.waiting.reason}.
+            Waiting{until && ` until ${new Date(until).toLocaleTimeString('en-GB')}`}. {progress.waiting.reason}.
           </p>
         )}
         <p class="aside">
