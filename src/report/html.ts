@@ -1,5 +1,5 @@
-import { unescape as decode } from 'node:querystring';
 import { whole } from '../figures.js';
+import { legibleParts } from './legible.js';
 
 /** Markup that is safe to emit. Only the `html` tag makes one, so every other string is escaped. */
 class Markup {
@@ -49,16 +49,9 @@ export const code = (text: string): Markup => html`<code>${text}</code>`;
 /** Text that may run right to left, and must not draw its neighbours along. */
 export const isolated = (text: string): Markup => html`<bdi>${text}</bdi>`;
 
-/** A word or phrase in a URL, in letters beyond ASCII. */
-const ESCAPED = /((?:%[89a-f][\da-f])+(?:(?:[-_+]|%20)(?:%[89a-f][\da-f])+)*)/i;
-const LEGIBLE = /^(?:(?!\p{Default_Ignorable_Code_Point})[\p{L}\p{M}\p{N} _+-]|\u200C)+$/u;
-
-/** Text whose URLs can be read. Only letters are decoded, so that none can pass for another URL's punctuation. */
+/** Text whose URLs can be read. */
 export const prose = (text: string): Content =>
-  text.split(ESCAPED).map((part, index) => {
-    const decoded = index % 2 === 1 ? decode(part) : '';
-    return LEGIBLE.test(decoded) ? html`<bdi title="${part}">${decoded}</bdi>` : part;
-  });
+  legibleParts(text, (word, escaped) => html`<bdi title="${escaped}">${word}</bdi>`);
 
 /** A URL to read and, where that differs, to copy. */
 export function address(url: string): Markup {

@@ -9,6 +9,7 @@ import { type Status, statusOf } from '../job/status.js';
 import type { Review } from '../model/review.js';
 import { isUnfinished, type RunSummary } from '../model/run.js';
 import { type ProjectSource, projectFrom } from '../project/load.js';
+import { PLACEHOLDER_TEXT } from '../project/placeholders.js';
 import type { Project } from '../project/types.js';
 import { warnOfUnknownOptions } from '../unknown-options.js';
 import { VERSION } from '../version.js';
@@ -54,7 +55,7 @@ export async function reportOf(project: Project, id: number | undefined): Promis
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <title>${review.project}: ${run ? `${run.kind} ${run.id}` : `review ${review.id}`}</title>
 ${STYLE}</head>
-<body><header><h1>${isolated(review.project)}</h1><p>${isolated(review.purpose)}</p></header>
+<body><header><h1>${isolated(review.project)}</h1>${review.purpose !== PLACEHOLDER_TEXT && html`<p>${isolated(review.purpose)}</p>`}</header>
 <main>${told?.sections ?? html`<p class="note">No pilot or run has started yet.</p>`}
 ${reviewSections(reviews, latest, files, commandFor(project))}
 ${robotsSection(files)}</main>

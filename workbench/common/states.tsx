@@ -1,4 +1,5 @@
 import type { ComponentChildren, JSX } from 'preact';
+import { legibleParts } from '../../src/report/legible.js';
 import type { Actor, Answer } from '../api.js';
 
 export function Loading({ children = 'Loading…' }: { children?: ComponentChildren }): JSX.Element {
@@ -61,7 +62,11 @@ export function Sentences({ lines }: { lines: readonly string[] }): JSX.Element 
   return (
     <ul class="sentences">
       {lines.map((line) => (
-        <li key={line}>{line}</li>
+        <li key={line}>
+          {legibleParts(line, (word) => (
+            <bdi>{word}</bdi>
+          ))}
+        </li>
       ))}
     </ul>
   );

@@ -1,4 +1,5 @@
 import type { Value } from '../../src/extract/graph.js';
+import { legibleParts } from '../../src/report/legible.js';
 
 export const when = (time: string | number): string =>
   new Date(time).toLocaleString('en-GB', { dateStyle: 'medium', timeStyle: 'short' });
@@ -9,7 +10,8 @@ export function ago(time: number): string {
   return minutes < 90 ? `${minutes} min ago` : `on ${when(time)}`;
 }
 
-export const pathOf = (url: string): string => url.replace(/^https?:\/\/[^/]*/, '');
+export const pathOf = (url: string): string =>
+  legibleParts(url.replace(/^https?:\/\/[^/]*/, ''), (word) => word).join('');
 
 export const textOf = (value: Value | undefined): string =>
   value === null || value === undefined ? '' : typeof value === 'object' ? JSON.stringify(value) : String(value);
