@@ -39,6 +39,7 @@ export function runSummary(run: RunSummary, { requests, journal }: Traffic, find
 ${run.replayOf && html`<p>This is a replay of run ${run.replayOf}. It read that run's kept pages again, and sent no request. The journal, requests and reviews below are that run's.</p>`}
 ${list(run.reasons.map(prose))}${next && html`<p class="next"><b>Next:</b> ${next}</p>`}
 <div class="figures">${figures}</div>
+${!run.replayOf && !run.prunedAt && requests < pages.done && html`<p class="note">Some pages were read from kept copies, with no request.</p>`}
 ${facts({
   Started: moment(run.startedAt),
   Ended: run.endedAt && moment(run.endedAt),
