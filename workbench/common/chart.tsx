@@ -15,6 +15,10 @@ interface Props {
   readonly fromZero?: boolean;
 }
 
+/** A price keeps its cents, and a slow rate is not rounded to 0. */
+const figure = (value: number): string =>
+  Math.abs(value) < 1 ? rough(value) : value.toLocaleString('en', { maximumFractionDigits: 2 });
+
 export function Chart({ title, series, ends, fromZero }: Props): JSX.Element {
   const points = series.flatMap((each) => each.points);
   const [xs, ys] = [points.map(([x]) => x), points.map(([, y]) => y)];
@@ -33,10 +37,10 @@ export function Chart({ title, series, ends, fromZero }: Props): JSX.Element {
           ))}
       </figcaption>
       <div class="scale">
-        <span>{rough(high)}</span>
-        <span>{high > low && rough(low)}</span>
+        <span>{figure(high)}</span>
+        <span>{high > low && figure(low)}</span>
       </div>
-      <svg role="img" aria-label={`${title}, from ${rough(low)} to ${rough(high)}`}>
+      <svg role="img" aria-label={`${title}, from ${figure(low)} to ${figure(high)}`}>
         {series.map(({ name, points: line, isLimit }) => (
           <g key={name} class={isLimit ? 'limit' : 'line'}>
             {line.map(([x, y], at) => {
