@@ -6,6 +6,7 @@ export type Readings = Partial<Record<Mark, number>>;
 export interface Notation {
   readonly decimal: string;
   readonly group?: string;
+  readonly locale?: string;
 }
 
 const NUMERAL = /(?:(?<![\p{L}\d.,])[.,])?\d+(?:(?:[.,'’]|[^\S\n])\d+)*/gu;
@@ -67,7 +68,7 @@ const notations = new LRUCache<string, Notation | false>({
       if (!known) return false;
       const parts = new Intl.NumberFormat(known, { numberingSystem: 'latn' }).formatToParts(1234567.5);
       const part = (type: string) => parts.find((each) => each.type === type)?.value;
-      return { decimal: part('decimal') ?? '.', group: part('group') };
+      return { decimal: part('decimal') ?? '.', group: part('group'), locale: known };
     } catch {
       return false;
     }

@@ -18,6 +18,13 @@ test.each([
   ['Rs.1,23,456', '', 123456],
   ['<b>19</b>.<sup>99</sup>', '', 19.99],
   ['(12 reviews)', '', 12],
+  ['5 t', 'da', 5],
+  ['5 m²', 'en', 5],
+  ['12 mm', 'en', 12],
+  ['3 millas', 'es', 3],
+  ['▲1.5%', 'en', 1.5],
+  ['$3.459', 'en', 3.459],
+  ['1.299 €', 'de', 1299],
 ])('%s on a page in "%s" is %d', (written, lang, n) => expect(read(written, lang).records).toEqual([{ n }]));
 
 test.each([
@@ -32,6 +39,15 @@ test.each([
   ['1.2.2024', 'de'],
   ['12345678901234567890', 'en'],
   ['Sold out', 'en'],
+  ...['₹1.2 Cr', '₹5 Lakhs', '₹ 12.5 L', '$3T', '1.2 Bn', '10RB+', '$19⁹⁹'].map((written) => [written, 'en']),
+  ...['‑5', '▼ 1.5%', '(USD 5.00)', 'Fr. –.90', '€1.299', 'Rp 15.000'].map((written) => [written, 'en']),
+  ['3 millones', ''],
+  ['R$ 1,2 mi', 'pt-BR'],
+  ['1,2 tys.', 'pl'],
+  ['3 tỷ', 'vi'],
+  ['3 مليون', 'ar'],
+  ['3百万円', 'ja'],
+  ['▲500', 'ja'],
 ])('%s on a page in "%s" is flagged', (written, lang) => {
   expect(read(written, lang)).toMatchObject({ records: [], flags: [{ field: 'n' }] });
 });

@@ -1,5 +1,7 @@
-import { contradicts, type Notation, notationOf, readingsOf, settle } from '../number.js';
+import { isObject } from '../formats/json.js';
+import { contradicts, type Notation, notationOf, type Readings, readingsOf, settle } from '../number.js';
 import type { Field, Pending } from './cells.js';
+import { doubtAbout } from './number-doubts.js';
 
 const MACHINE: Notation = { decimal: '.' };
 const CENTS = /\d\s*(?:[¢￠]|(?:cents?|pence)\b)/i;
@@ -9,12 +11,14 @@ const HUNDREDTHS = [
   { minor: /(?<![\d.,])\d\d?(?:[.,]\d+)?\s*c\b|^¢\s*\d\d?$/, major: /[$€]|USD|EUR/ },
   { minor: /(?<![\d.,])\d\d?(?:[.,]\d+)?\s*[cC]ts?\b/, major: /€|EUR/ },
 ];
+/** Shops that deal in these write a thousand as 1.000, even on their English pages. */
+const DOTTED_MONEY = /[€₫₺]|R\$|(?<!\p{L})(?:EUR|Rp|IDR|VND|TL|kr|DKK|CLP|COP|ARS)(?!\p{L})/u;
 
 export function readNumbers(pending: readonly Pending[], pageLocale: string | undefined): void {
   const numbers = pending.map((each) => ({
     ...each,
     notation: notationFor(each, pageLocale),
-    readings: readingsOf(each.text),
+    readings: readingsFor(each, pageLocale),
   }));
   const doubted = new Set<Notation | null>();
   for (const { readings, notation } of numbers) {
@@ -32,7 +36,8 @@ export function readNumbers(pending: readonly Pending[], pageLocale: string | un
       };
     }
     if (number !== null) continue;
-    const cause = notation ? 'the page does not keep to the locale' : 'the page names no locale';
+    const cause =
+      notation || notationOf(pageLocale) ? 'the page may not keep to the locale' : 'the page names no locale';
     const problem =
       typeof readings === 'string'
         ? readings
@@ -41,11 +46,22 @@ export function readNumbers(pending: readonly Pending[], pageLocale: string | un
   }
 }
 
-function notationFor({ field: { read, number }, cell }: Pending, pageLocale: string | undefined): Notation | null {
+function readingsFor({ field, cell, text }: Pending, pageLocale: string | undefined): Readings | string {
+  if (isObject(cell.value)) return 'it is an object; add a key to the path';
+  const readings = readingsOf(text);
+  if (typeof readings === 'string') return readings;
+  return doubtAbout(text, notationOf(field.number?.locale ?? pageLocale)?.locale) ?? readings;
+}
+
+function notationFor(
+  { field: { read, number }, cell, text }: Pending,
+  pageLocale: string | undefined,
+): Notation | null {
   if (read?.from === 'json-ld' || (read?.from === 'attribute' && read.attribute.toLowerCase() === 'content'))
     return MACHINE;
   if (number?.locale) return notationOf(number.locale);
   const notation = notationOf(pageLocale);
+  if (notation?.decimal === '.' && /\d\.\d{3}/.test(text) && DOTTED_MONEY.test(text)) return null;
   // Data may follow the page or use the dot, so the page decides only where the two agree.
   return cell.isData && notation?.decimal !== '.' ? null : notation;
 }
