@@ -64,7 +64,7 @@ export class HookRunner {
     for (const record of records) {
       const given = structuredClone(record);
       await calling('record', async () => {
-        for (const row of listed(await this.#hooks.record?.(given, page), given)) {
+        for (const row of await listed(await this.#hooks.record?.(given, page), given)) {
           if (typeof row !== 'object' || Array.isArray(row))
             throw new TypeError(`It returned ${quote(row)}, not a record.`);
           kept.push(JSON.parse(JSON.stringify(row)));
@@ -80,8 +80,9 @@ export class HookRunner {
     for (const link of links) {
       const given = { url: link.url, page: link.type, kind: link.kind };
       await calling('link', async () => {
-        for (const each of listed(await this.#hooks.link?.(given, page), given)) {
-          const { url: written = link.url, page: type = link.type } = typeof each === 'string' ? { url: each } : each;
+        for (const each of await listed(await this.#hooks.link?.(given, page), given)) {
+          const named = typeof each === 'string' || each instanceof URL ? { url: String(each) } : each;
+          const { url: written = link.url, page: type = link.type } = named;
           const isLink = typeof each === 'string' || typeof each === 'object';
           const url =
             isLink && typeof written === 'string' && fetchable(absolute(written, page.url), driver === 'fulljs');
@@ -121,8 +122,10 @@ async function hooksIn(file: string, sha256: string): Promise<Hooks> {
   return { ...loaded.default, ...loaded };
 }
 
-function listed<Item>(returned: Item | readonly Item[] | null | undefined, given: Item): Item[] {
-  return ([returned === undefined ? given : returned].flat() as (Item | null)[]).filter((item) => item !== null);
+/** A list from `map` with an async function holds promises, each of which would be stored as an empty record. */
+async function listed<Item>(returned: Item | readonly Item[] | null | undefined, given: Item): Promise<Item[]> {
+  const items = await Promise.all([returned === undefined ? given : returned].flat());
+  return (items as (Item | null)[]).filter((item) => item !== null);
 }
 
 async function calling(name: string, work: () => unknown): Promise<void> {
