@@ -2,9 +2,16 @@ import { MayfetchError } from '../errors.js';
 import { looksLikeChallengeUrl } from '../extract/classify/address.js';
 import { challengeIn, MAX_CHALLENGE_BYTES } from '../gate/blocks.js';
 import { locationOf } from '../gate/hop.js';
+import { parseUrl } from '../parse-url.js';
 import { readAhead } from './read-ahead.js';
 
 const HTML = /^(?:$|text\/html|application\/xhtml)/i;
+
+/** A site may have a page called "challenge", and redirect only to add a slash, or to https or www. */
+function isSamePage(url: URL, location: string): boolean {
+  const place = (at: URL | null) => at && at.hostname.replace(/^www\./, '') + at.pathname.replace(/\/$/, '');
+  return place(url) === place(parseUrl(location, url.href));
+}
 
 type Chunks = Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
 
@@ -17,7 +24,7 @@ export async function screened(url: URL, answer: Response, onChallenge: (evidenc
   const head = { status: answer.status, headers: Object.fromEntries(answer.headers) };
   async function judge(body: Uint8Array | null): Promise<string | null> {
     const location = locationOf(head);
-    const isSentOn = location !== null && looksLikeChallengeUrl(location);
+    const isSentOn = location !== null && looksLikeChallengeUrl(location) && !isSamePage(url, location);
     const evidence = isSentOn ? 'The site redirects to a challenge.' : await challengeIn(url, head, body);
     if (evidence) onChallenge(evidence);
     if (!evidence || head.status >= 400) return evidence;

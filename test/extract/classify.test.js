@@ -40,6 +40,7 @@ const CASES = {
     JSON: '{"items":[]}',
   },
   challenge: {
+    'a notice with a contraction': page('Blocked', '<p>You’ve been blocked by network security.</p>'),
     Cloudflare: page('Un instant…', '<script>window._cf_chl_opt={}</script>'),
     DataDome: page('shop.example', '<script src="https://ct.captcha-delivery.com/c.js"></script>'),
     PerimeterX: page('Shop', '<div id="px-captcha"></div>'),

@@ -40,6 +40,7 @@ export const STOPPED = phrases(
     '(?:complete|solve|pass) (?:the|this) (?:security check|captcha|challenge|puzzle)|press (?:&|and) hold to confirm',
     '(?:enter|type) the characters you see|click the button below to continue shopping',
     '(?:you|your (?:ip|ip address|request|access)|this request) (?:have|has|was|is)(?: been)?(?: temporarily)? (?:blocked|banned)',
+    'you.ve been (?:temporarily )?(?:blocked|banned)',
     'access to this (?:page|site|website) (?:has been|is|was) (?:denied|blocked)|requested url was rejected|your support id is',
     '(?:enable|requires) (?:javascript|js) and (?:cookies|disable any ad ?blocker)|incapsula incident|ddos protection by',
     'dass sie (?:ein mensch|kein (?:ro)?bot(?:er)?) sind|vous (?:êtes (?:un )?humain|n.êtes pas un robot)',
