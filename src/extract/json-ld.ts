@@ -9,6 +9,7 @@ import { tooLarge } from './limits.js';
 const MAX_DEPTH = 64;
 /** Parsed JSON can take thirty times the room of its text. */
 const MAX_CHARACTERS = 2_000_000;
+const ABOUT_OTHERS = ['itemListElement', 'isRelatedTo', 'isSimilarTo', 'isAccessoryOrSparePartFor', 'isConsumableFor'];
 
 /** Every object in the page's JSON-LD, outer ones first. A block that is not JSON is passed over. */
 export function jsonLdNodes({ root, url }: Page): Row[] {
@@ -45,13 +46,17 @@ export function objectsIn(block: Value): Row[] {
   return levels.flat();
 }
 
-/** The values at a path such as `Product.offers.price`. A list is searched item by item unless a number picks one. */
-export function jsonLdValues(nodes: readonly Row[], path: string): Value[] {
+/**
+ * The values at a path such as `Product.offers.price`. A list is searched item by item unless a number picks one.
+ * With `isForOne`, what the page only lists or recommends does not stand in for its own subject.
+ */
+export function jsonLdValues(nodes: readonly Row[], path: string, isForOne = false): Value[] {
   const [type, ...keys] = path.split(/[.[\]]+/).filter(Boolean);
   const byId = new Map(nodes.filter((node) => Object.keys(node).length > 1).map((node) => [node['@id'], node]));
   const resolve = (value: Value): Value =>
     isObject(value) && '@id' in value && Object.keys(value).length === 1 ? (byId.get(value['@id']) ?? value) : value;
-  let values: Value[] = nodes.filter((node) => typesOf(node).includes(type as string));
+  const typed = nodes.filter((node) => typesOf(node).includes(type as string));
+  let values: Value[] = isForOne && typed.length > 1 ? subjectsAmong(typed, nodes) : typed;
   for (const key of keys) {
     values = /^\d+$/.test(key)
       ? values.flatMap((value) => items(value).slice(Number(key), Number(key) + 1))
@@ -62,9 +67,20 @@ export function jsonLdValues(nodes: readonly Row[], path: string): Value[] {
   }
   return values
     .flatMap(items)
+    .map(resolve)
     .map((value) => (isObject(value) ? (value['@value'] ?? value) : value))
     .map((value) => (typeof value === 'string' ? value.trim() || null : value))
     .filter((value) => value !== null);
+}
+
+function subjectsAmong(typed: Row[], nodes: readonly Row[]): Row[] {
+  const others = new Set<Row>();
+  for (const node of nodes) {
+    if (others.has(node)) continue;
+    for (const key of ABOUT_OTHERS) for (const other of objectsIn(node[key] ?? null)) others.add(other);
+  }
+  const subjects = typed.filter((node) => !others.has(node));
+  return subjects.length > 0 ? subjects : typed;
 }
 
 /** Without their vocabulary's address. */

@@ -81,6 +81,31 @@ test('a regex on an href picks a part of the absolute URL', async () => {
   expect(await fieldValue(`{ css: a, attribute: href, regex: 'a/(\\d+)' }`, '<a href=12>')).toBe('12');
 });
 
+const other = '{"@type":"Product","sku":"other"}';
+test.each([
+  ['code', '<pre><code>a\n  b</code></pre>', 'a\n  b'],
+  ['{ css: img, type: image }', '<img src=/a.jpg data-lazy=true>', 'https://shop.example/a.jpg'],
+  ['{ css: img, type: image }', '<img src=/blank.gif data-src="/a_{width}x.jpg">', null],
+  ['{ css: p, type: image }', `<p style="background:url('/a(1).jpg')">`, 'https://shop.example/a(1).jpg'],
+  ['{ jsonLd: Product.sku }', ld(`{"@type":"Product","isRelatedTo":[${other}]}`), null],
+  ['{ jsonLd: Product.sku }', ld(`{"itemListElement":[${other}]}`) + ld('{"@type":"Product","sku":"own"}'), 'own'],
+  ['{ jsonLd: Product.sku }', ld(`{"itemListElement":[${other},${other}]}`), 'other'],
+  [
+    '{ jsonLd: Article.image, type: url }',
+    ld('[{"@type":"Article","image":{"@id":"#a"}},{"@id":"#a","url":"/a.jpg"}]'),
+    'https://shop.example/a.jpg',
+  ],
+  ['{ jsonLd: Offer.price, type: number }', ld('{"@type":"Offer","price":{"amount":null,"decimals":2}}'), null],
+  [
+    '{ variable: item, json: $.n }',
+    '<script>track({ item: { n: 1 } })</script><script>var item = { n: 2 }</script>',
+    2,
+  ],
+  ['{ variable: window.item, json: $.n }', '<script>ad.item = { n: 1 }; window.item = { n: 2 }</script>', 2],
+])('%s reads only what is meant in %s', async (field, body, expected) => {
+  expect(await fieldValue(field, body)).toBe(expected);
+});
+
 describe('JSON-LD', () => {
   const product = '{"@type":"Product","name":"Tom\'s & co"}';
   test.each([
@@ -167,6 +192,15 @@ describe('dates', () => {
     ['en', '2 days ago', '2026-03-08'],
     ['en', 'an hour ago', '2026-03-10T11:30Z'],
     ['de', 'gestern', '2026-03-09'],
+    ['en', '2026-03-04T10:00-11:00', '2026-03-04T10:00-11:00'],
+    ['en', '2026-03-04 10:00:00-05', '2026-03-04T10:00:00-05:00'],
+    ['en', '4 March 2026 10:00 GMT-5', '2026-03-04T10:00-05:00'],
+    ['en', '4 March 2026 10:00 am -0500', '2026-03-04T10:00-05:00'],
+    ['en', '10:30-4 March 2026', '2026-03-04T10:30'],
+    ['en', '4 March 2026, 2:00 at night', '2026-03-04T02:00'],
+    ['es', '4 de marzo de 2026 a las 8:00 de la tarde', '2026-03-04T20:00'],
+    ['de', '4. März 2026, 8:00 Uhr abends', '2026-03-04T20:00'],
+    ['en', 'Posted <time datetime="2025-01-02 10:00-05:00">2 days ago</time>', '2025-01-02T10:00-05:00'],
   ])('in %j, %s', async (lang, text, on) => {
     expect(await dated(lang, text)).toMatchObject({ records: [{ on }], flags: [] });
   });
@@ -177,6 +211,10 @@ describe('dates', () => {
     ['en', 'Sun hat', 'no date'],
     ['en', '30 February 2026', 'no such date'],
     ['en', '3 to 5 March 2026', 'more than one'],
+    ['en', 'March 4, 2026 10:00-11:00', 'more than one'],
+    ['en', 'March 4, 2026 10am-4pm', 'more than one'],
+    ['en', 'March 4, 2026 $12.50', 'more than one'],
+    ['ar', '1447/09/15', 'no such date'],
   ])('in %j, %s is flagged', async (lang, text, problem) => {
     expect(await dated(lang, text)).toMatchObject({
       records: [],
@@ -216,6 +254,15 @@ test.each([
   ['<table><tr><td>1<td><pre>a\n  b</pre><tr><td>2<td>c</table>', '1\n\n```\na\n  b\n```\n\n2\n\nc'],
   ['<table><tr><th>A<th>B<tr><td>1<td><p>One.</p><p>Two.</p></table>', '| A | B |\n| --- | --- |\n| 1 | One. Two. |'],
   ['<kbd><kbd>Ctrl</kbd>-<kbd>C</kbd></kbd> or <code>f(<em>x</em>)</code>', '`Ctrl-C` or `f(x)`'],
+  [
+    '<table><tr><th>A<th>B<tr><td rowspan=2>1<td>2<tr><td>3<tr><td colspan=99>4</table>',
+    '| A | B |\n| --- | --- |\n| 1 | 2 |\n|  | 3 |\n| 4 | |',
+  ],
+  [
+    '<table><caption>C</caption><tr><td>1<td>2<tr><td>3<td>4</table>',
+    'C\n\n|  | |\n| --- | --- |\n| 1 | 2 |\n| 3 | 4 |',
+  ],
+  ['<pre><div>a<br></div><div><br></div><div>  b</div><div>c</div></pre>', '```\na\n\n  b\nc\n```'],
 ])('Markdown for %s', async (html, expected) => {
   expect(await fieldValue('{ css: main, type: markdown }', `<main>${html}`)).toBe(expected);
 });
@@ -230,6 +277,12 @@ describe('tables', () => {
     expect(await rows('month: { position: 1 }, lost: Lost, won: { header: Won, parent: Women }', html)).toEqual([
       { month: 'May', lost: '2', won: '3' },
     ]);
+  });
+
+  test("a section's title and repeated headers are no rows", async () => {
+    const html = '<tr><th>A<th>B<tr><td colspan=2>Season 2024<tr><td>x<td>1<tr><td>A<td>B';
+    expect(await rows('a: A, b: { header: B, type: number }', html)).toEqual([{ a: 'x', b: 1 }]);
+    expect(await rows('a: A', '<tr><th colspan=2>A<tr><td colspan=2>x')).toEqual([{ a: 'x' }]);
   });
 
   test('a first row of data is kept, with a value missing or with no header above it', async () => {

@@ -16,6 +16,7 @@ const ALIASES = new Map([
 const LEADS_TO_VALUE = /(?:^|[=(,:;>]|\|\||\breturn)$/;
 const ASSIGNED =
   /(?:([\w$.]+)(?:\[["']([^"']+)["']\])?|["']([^"']+)["'])\s*[=:]\s*(?:[\w$.]+\s*\|\|\s*)?(?:JSON\.parse\()?$/;
+const GLOBAL = /^(?:window|self|globalThis)\./;
 
 export const isObject = (value: Value | undefined): value is Row =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
@@ -31,9 +32,9 @@ export function parseJson(text: string): Value | undefined {
 
 /**
  * The objects and lists that a script or an attribute writes out, or those assigned to `variable`. Nothing is run or
- * completed, so one that holds code or is cut short is left out.
+ * completed, so one that holds code or is cut short is left out. Unless `isExact`, a key or property of that name counts too.
  */
-export function jsonIn(script: string, variable?: string): Value[] {
+export function jsonIn(script: string, variable?: string, isExact = false): Value[] {
   if (variable !== undefined && !script.includes(variable.split('.').at(-1) as string)) return [];
   const whole = variable === undefined ? parseJson(script) : undefined;
   if (typeof whole === 'string') return jsonIn(whole);
@@ -41,7 +42,7 @@ export function jsonIn(script: string, variable?: string): Value[] {
 
   const found: Value[] = [];
   const before = (at: number) => script.slice(Math.max(0, at - 200), at).trimEnd();
-  const isWanted = (at: number) => variable === undefined || assigns(before(at), variable);
+  const isWanted = (at: number) => variable === undefined || assigns(before(at), variable, isExact);
   let start = 0;
   let depth = 0;
   let commentEnd = 0;
@@ -66,9 +67,10 @@ export function jsonIn(script: string, variable?: string): Value[] {
   return found.filter((value) => value !== null);
 }
 
-function assigns(code: string, variable: string): boolean {
-  const name = (ASSIGNED.exec(code) ?? []).slice(1).filter(Boolean).join('.');
-  return `.${name}`.endsWith(`.${variable.replace(/^(?:window|self|globalThis)\./, '')}`);
+function assigns(code: string, variable: string, isExact: boolean): boolean {
+  const [whole = '', ...parts] = ASSIGNED.exec(code) ?? [];
+  const [name, wanted] = [parts.filter(Boolean).join('.'), variable].map((each) => each.replace(GLOBAL, ''));
+  return isExact ? name === wanted && whole.includes('=') : `.${name}`.endsWith(`.${wanted}`);
 }
 
 function parseLiteral(code: string): Value | undefined {

@@ -30,7 +30,11 @@ export function cellOf(match: Match, selector: ValueSelector, page: AnyPage): Ce
     return as === 'text' ? { value: json, finish: (text) => text } : { value: json, isData: true };
   }
   if (read.from === 'url') return urlIn(match, read.attribute, selector, page);
-  if (read.from === 'image') return urlCell(imageOf(match), match, page);
+  if (read.from === 'image') {
+    const image = imageOf(match);
+    // Shopify's lazy loader fills in a template, which is no address until then.
+    return urlCell(image?.includes('{width}') && !selector.regex ? undefined : image, match, page);
+  }
   // Feeds hold their HTML as text.
   const isEscaped = page.format === 'xml' && match.children.every(isText);
   const holdsHtml = isHtml || (isEscaped && read.from === 'text' && match.attribs.type === 'html');
@@ -53,8 +57,8 @@ function fromHtml(element: Element, selector: ValueSelector, page: AnyPage): Val
 export function textIn(element: Element, field: Refining): string | null {
   const { regex, number, date } = field;
   if (date && !regex) {
-    const exact = element.attribs.datetime ?? element.attribs.content ?? '';
-    if (/^\d{4}-\d\d/.test(exact)) return exact;
+    const exact = element.attribs.datetime ?? element.attribs.content ?? innerDatetime(element, field) ?? '';
+    if (/^\d{4}-\d\d/.test(exact)) return exact.replace(/ (?=\d\d:)/, 'T');
   }
   const isLeftOut = leftOutBy(field, element);
   // What is left out still keeps apart the words around it, unless no reader sees it.
@@ -62,7 +66,17 @@ export function textIn(element: Element, field: Refining): string | null {
     field.own ? [new Text(' ')] : isHidden(inner) ? [] : [new Element(inner.name, {})];
   const kept = isLeftOut ? rewritten(element, (inner) => (isLeftOut(inner) ? gapFor(inner) : undefined)) : element;
   // Only Web Scraper's regexes name their group, and they were written against the text as it stands in the page.
-  return regex?.group === 0 ? rawTextOf(kept, '') : textOf(kept, number !== undefined);
+  if (regex?.group === 0) return rawTextOf(kept, '');
+  const isCode = element.name === 'code' && (element.parent as Element | null)?.name === 'pre';
+  return isCode ? rawTextOf(kept).trim() || null : textOf(kept, number !== undefined);
+}
+
+/** That of a `time` that is all of the element's text, but for a label. */
+function innerDatetime(element: Element, field: Refining): string | undefined {
+  const [time, another] = selectAll('time[datetime]', element, 2);
+  if (!time || another || leftOutBy(field, element)) return undefined;
+  const [all, own] = [textOf(element) ?? '', textOf(time) ?? ''];
+  return all.endsWith(own) && !/\d/.test(all.replace(own, '')) ? time.attribs.datetime : undefined;
 }
 
 function leftOutBy({ own, visible, without }: Refining, element: Element): ((inner: Element) => boolean) | undefined {

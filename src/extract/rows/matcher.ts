@@ -110,11 +110,16 @@ export class Matcher {
     if (css === null && isJson(scope)) return [scope.json];
     if (css === null && scope === this.#page.root) return this.#page.json === undefined ? [] : [this.#page.json];
     const { attribute, variable } = json ?? {};
-    return this.#elements(css, scope).flatMap((element) =>
-      this.#once(element, `${attribute} ${variable}`, () =>
-        jsonIn((attribute ? attributeOf(element, attribute) : textContent(element)) ?? '', variable),
-      ),
-    );
+    const elements = this.#elements(css, scope);
+    const read = (isExact: boolean) =>
+      elements.flatMap((element) =>
+        this.#once(element, `${attribute} ${variable} ${isExact}`, () =>
+          jsonIn((attribute ? attributeOf(element, attribute) : textContent(element)) ?? '', variable, isExact),
+        ),
+      );
+    // Another script may have a key of the same name. An empty object is only a variable's declaration.
+    const exact = variable === undefined ? [] : read(true);
+    return exact.some((value) => Object.keys(value as object).length > 0) ? exact : read(false);
   }
 
   #once<T>(source: Element | JsonMatch | Extractor, key: string, parse: () => T): T {

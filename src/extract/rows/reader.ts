@@ -115,7 +115,7 @@ export class RowReader {
   }
 
   #cells(selector: ValueSelector, scope: Scope, all: boolean): Cell[] {
-    const described = this.#described(selector.read, scope);
+    const described = this.#described(selector.read, scope, all);
     if (described) this.#matcher.count(selector, described.length);
     const matches = described?.slice(0, all ? undefined : 1).map((json) => ({ json }));
     return (matches ?? this.#matcher.matches(selector, scope, all)).map((match) => {
@@ -126,20 +126,20 @@ export class RowReader {
   }
 
   /** The values that no CSS or JSONPath finds. */
-  #described(read: ValueSelector['read'], scope: Scope): Value[] | null {
+  #described(read: ValueSelector['read'], scope: Scope, all: boolean): Value[] | null {
     if (read.from === 'response')
       return [
         read.part === 'url' ? this.#page.url : `${new Date(this.#fetched.fetchedAt).toISOString().slice(0, 19)}Z`,
       ];
     if (read.from === 'json-ld') {
       this.#jsonLd ??= jsonLdNodes(this.#page);
-      return jsonLdValues(this.#jsonLd, read.path);
+      return jsonLdValues(this.#jsonLd, read.path, !all);
     }
     if (read.from !== 'microdata') return null;
     const element = scope && isJson(scope) ? scope.box : scope;
     const nodes = this.#microdata.get(scope) ?? (element ? microdataNodes(this.#page, element) : []);
     this.#microdata.set(scope, nodes);
-    return jsonLdValues(nodes, read.path);
+    return jsonLdValues(nodes, read.path, !all);
   }
 
   #link(selector: LinkSelector, scope: Scope, found: Siblings): void {

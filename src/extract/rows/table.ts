@@ -17,11 +17,19 @@ export function tableRows(table: Element, selector: TableSelector): (Element | u
     ? selectAll(selector.dataRows, table)
     : selectAll('> tr:has(> td), > tbody > tr:has(> td)', table);
   const isHeader = new Set(headerRows);
+  const isAllData = Boolean(selector.dataRows) || own.every((row) => childElements(row, 'td', 'th').length < 2);
   return eachRow(
     data.filter((row) => !isHeader.has(row)),
     own,
-    (cells) => places.map((at) => cells[at]),
-  );
+    (cells) => (isAllData || isData(cells, headers) ? [places.map((at) => cells[at])] : []),
+  ).flat();
+}
+
+/** One cell across the table is a section's title or a notice, and a long table may repeat its headers. */
+function isData(cells: readonly Element[], headers: readonly string[][]): boolean {
+  if (cells.length < 2) return true;
+  const repeats = (texts: string[]) => cells.every((cell, x) => fold(textOf(cell) ?? '') === texts[x]);
+  return cells.some((cell) => cell !== cells[0]) && !headers.some(repeats);
 }
 
 /** The texts of a table's headers. */
@@ -76,7 +84,7 @@ function fold(header: string): string {
 }
 
 /** Each row's cells by column, with a cell that spans standing in every place that it covers. */
-function* layOut(rows: readonly Element[]): Generator<[Element, Element[]]> {
+export function* layOut(rows: readonly Element[]): Generator<[Element, Element[]]> {
   let spans: { cell: Element; until: number }[] = [];
   for (const [y, row] of rows.entries()) {
     if (row.parent !== rows[y - 1]?.parent) spans = [];

@@ -14,6 +14,8 @@ export interface DateWords {
   readonly isGregorian: boolean;
   readonly am: string | undefined;
   readonly pm: string | undefined;
+  /** Phrases such as "in the evening", each with its hours. */
+  readonly periods: ReadonlyMap<string, readonly number[]>;
 }
 
 const UNITS: readonly Unit[] = ['second', 'minute', 'hour', 'day', 'week', 'month', 'year'];
@@ -75,6 +77,16 @@ function phrasesOf(locale: string): DateWords['phrases'] {
   return new Map([...phrases].filter(([phrase]) => !unclear.has(phrase)));
 }
 
+function periodsOf(locale: string): DateWords['periods'] {
+  const format = new Intl.DateTimeFormat(locale, { hour: 'numeric', hour12: true, dayPeriod: 'long', timeZone: 'UTC' });
+  const periods = new Map<string, number[]>();
+  for (let hour = 0; hour < 24; hour++) {
+    const name = folded(format.formatToParts(hour * 3_600_000).find(({ type }) => type === 'dayPeriod')?.value ?? '');
+    if (name && name !== 'am') periods.set(name, [...(periods.get(name) ?? []), hour]);
+  }
+  return periods;
+}
+
 function wordsOf(locale: string): DateWords {
   const format = new Intl.DateTimeFormat(locale);
   const order = format.formatToParts(0).map(({ type }) => (/^(?:day|month|year)$/.test(type) ? type[0] : ''));
@@ -87,9 +99,11 @@ function wordsOf(locale: string): DateWords {
     phrases: phrasesOf(locale),
     // Templates say "en" on both sides of the Atlantic.
     order: locale === 'en' ? null : order.join(''),
-    isGregorian: format.resolvedOptions().calendar === 'gregory',
+    // Arabic pages give Hijri dates too, whatever Intl takes for their calendar.
+    isGregorian: format.resolvedOptions().calendar === 'gregory' && !/^ar\b/.test(locale),
     am: am && folded(am.value),
     pm: pm && folded(pm.value),
+    periods: periodsOf(locale),
   };
 }
 

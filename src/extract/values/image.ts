@@ -5,11 +5,13 @@ import { childElements, isElement } from '../walk.js';
 const SETS = ['data-srcset', 'data-lazy-srcset', 'srcset'];
 /** Where lazy loaders keep the real image, while `src` holds a placeholder. */
 const SINGLES = ['data-src', 'data-lazy-src', 'data-original', 'data-lazy', 'data-echo', 'data-bg', 'src', 'poster'];
-const BACKGROUND = /background(?:-image)?\s*:[^;]*?url\(\s*["']?([^"')]+)/i;
+const BACKGROUND = /background(?:-image)?\s*:[^;]*?url\(\s*["']?((?<=")[^"]+|(?<=')[^']+|[^"')]+)/i;
 /** HTML §4.8.4.3.10: a URL runs to white space, so it may hold commas, but does not end in one. */
 const CANDIDATE = /([^\s,](?:\S*[^\s,])?)(?:,+(?=\s|$)|\s*([^,]*))/g;
 
-const isReal = (reference: string | undefined): boolean => !/^\s*(?:$|#|data:|about:|blob:)/i.test(reference ?? '');
+/** Some loaders use the same attributes as switches. */
+const isReal = (reference: string | undefined): boolean =>
+  !/^\s*(?:(?:true|false|[01])?$|#|data:|about:|blob:)/i.test(reference ?? '');
 
 /** The candidate of a `srcset` with the greatest width or density, as written. */
 export function largestIn(srcset: string | undefined): string | undefined {

@@ -2,9 +2,11 @@ import render from 'dom-serializer';
 import { type ChildNode, Element, isText, Text } from 'domhandler';
 import { selectOne } from '../css.js';
 import type { Page } from '../document.js';
+import { meter } from '../limits.js';
 import { urlOn } from '../links.js';
 import { mdream } from '../on-demand.js';
-import { rawTextOf, textOf } from '../text.js';
+import { layOut } from '../rows/table.js';
+import { isBlock, rawTextOf, textOf } from '../text.js';
 import { childElements } from '../walk.js';
 import { imageOf } from './image.js';
 import { marked } from './markdown-marks.js';
@@ -24,6 +26,7 @@ const LANGUAGE = /(?:^|\s)(?:language|lang|highlight(?:-source)?)-([\w+#]+)/;
 export function markdownOf(element: Element, page: Page, isLeftOut?: (inner: Element) => boolean): string | null {
   const resolve = (reference: string | undefined) => urlOn(page, element, reference);
 
+  const count = meter(page.url);
   const layouts = new Map<Element, boolean>();
   /** Markdown has no way to write a part of a table, or one with code or tables in its cells. With a header, paragraphs are worth joining. */
   function isLayout(part: Element): boolean {
@@ -60,7 +63,11 @@ export function markdownOf(element: Element, page: Page, isLeftOut?: (inner: Ele
     if (name === 'p' && inner !== element && /^t[dh]$/.test((parent as Element).name) && !isLayout(parent as Element))
       return [...childrenOf(), new Text(' ')];
     if (PLAIN_BLOCKS.has(name) || isLayout(inner)) return [new Element('div', {}, childrenOf())];
-    if (name === 'table') return [withHeader(rewritten(inner, replace))];
+    if (name === 'table') {
+      const table = rewritten(inner, replace);
+      const captions = childElements(table, 'caption').map(({ children }) => new Element('div', {}, children));
+      return [...captions, withHeader(withoutSpans(table, count))];
+    }
     if (PLAIN_INLINES.has(name)) return childrenOf();
     if (name !== 'a') return MARKED.has(name) ? marked(name, {}, childrenOf()) : undefined;
     const children = childrenOf();
@@ -73,6 +80,32 @@ export function markdownOf(element: Element, page: Page, isLeftOut?: (inner: Ele
 
   const html = render(replace(element) ?? rewritten(element, replace), { encodeEntities: 'utf8' });
   return mdream().htmlToMarkdown(html).trim() || null;
+}
+
+/** Markdown has no cell that spans rows, so empty ones keep its neighbours in their columns. Captions are left out. */
+function withoutSpans(table: Element, count: ReturnType<typeof meter>): Element {
+  const seen = new Set<Element>();
+  const placed = (cell: Element | undefined) =>
+    cell && seen.size < seen.add(cell).size
+      ? new Element(cell.name, { ...cell.attribs, colspan: '1' }, cell.children)
+      : new Element(cell?.name ?? 'td', {});
+  const groups = childElements(table, 'thead', 'tbody', 'tfoot');
+  let width = 0;
+  // A colspan of 100 only means all the columns that there are.
+  for (const group of groups) {
+    for (const [, cells] of layOut(childElements(group, 'tr')))
+      width = Math.max(width, cells.indexOf(cells.at(-1) as Element) + 1);
+  }
+  const rowsOf = (group: Element) =>
+    Array.from(layOut(childElements(group, 'tr')), ([, cells]) => {
+      count(' | '.repeat(width));
+      return new Element('tr', {}, Array.from(cells.slice(0, width), placed));
+    });
+  return new Element(
+    'table',
+    {},
+    groups.map((group) => new Element(group.name, {}, rowsOf(group))),
+  );
 }
 
 /** Markdown has no table without a header. */
@@ -92,6 +125,12 @@ function codeBlock(pre: Element, pruned: Element): Element {
   const language = around.map((node) => LANGUAGE.exec(node?.attribs?.class ?? '')?.[1]).find(Boolean);
   const attribs: Element['attribs'] = language && language !== 'default' ? { class: `language-${language}` } : {};
   return new Element('pre', {}, [
-    new Element('code', attribs, [new Text(rawTextOf(pruned).replace(/^\n+/, '').trimEnd())]),
+    new Element('code', attribs, [new Text(linesOf(pruned).replace(/^\n+/, '').trimEnd())]),
   ]);
+}
+
+/** Some highlighters put each line in a block, which ends one line and no more. */
+function linesOf(code: Element): string {
+  const line = (inner: Element) => (isBlock(inner) ? [new Text(linesOf(inner).replace(/\n?$/, '\n'))] : undefined);
+  return rawTextOf(rewritten(code, line));
 }

@@ -1,11 +1,13 @@
-import type { DateWords } from './date-words.js';
+import { type DateWords, englishWords } from './date-words.js';
 
-const ZONE = String.raw`(?: ?(?:(?:gmt|utc) ?)?(?<sign>[+-])(?<hours>\d\d?)(?::?(?<minutes>\d\d))?(?![\d:])| ?\(?(?<zone>z|ut|utc|gmt|[emp][sd]t|cdt|ces?t)(?!\p{L}))?`;
+/** A dash starts an offset only as programs write one. In "10:00-11:00" and "10am-4pm" it makes a range. */
+const WEST = String.raw`(?<=(?:gmt|utc) ?|(?:\dt|\d:)\d\d:\d\d(?:\.\d+)? ?)-|(?<= )-(?=\d\d:?\d\d)|-(?=\d{4})`;
+const ZONE = String.raw`(?: ?(?:(?:gmt|utc) ?)?(?<sign>\+|${WEST})(?<hours>\d\d?)(?::?(?<minutes>\d\d))?(?![\d:])| ?\(?(?<zone>z|ut|utc|gmt|[emp][sd]t|cdt|ces?t)(?!\p{L}))?`;
 const HALF = String.raw`(?: ?(?<half>[ap])\.? ?m(?!\p{L})\.?)`;
 const CLOCKS = [
   String.raw`(?<hour>\d\d?)[:h](?<minute>\d\d)(?::(?<second>\d\d)(?<fraction>\.\d+)?)?(?!\d)${HALF}?`,
   String.raw`(?<hour>\d\d?)(?:\.(?<minute>\d\d))?${HALF}`,
-  String.raw`(?<=\d{4}[^\d.]\D{0,9})(?<hour>\d\d?)\.(?<minute>\d\d)(?:\.(?<second>\d\d))?(?![\d.])`,
+  String.raw`(?<=\d{4}[^\d.]\D{0,9})(?<!\p{Sc} ?)(?<hour>\d\d?)\.(?<minute>\d\d)(?:\.(?<second>\d\d))?(?![\d.]| ?[\p{Sc}%])`,
   String.raw`(?<hour>\d\d?)[時时시] ?(?<minute>\d\d?)[分분]`,
 ].map((clock) => new RegExp(`(?<!\\d)${clock}${ZONE}`, 'u'));
 /** East Asia names the half of the day first, in more words than Intl gives. "Am" alone is German for "on". */
@@ -32,9 +34,11 @@ export function takeTime(text: string, words: DateWords | null): { time: string 
   if (!match?.groups) return { time: '', rest: text };
   const { minute = '0', second, fraction = '', sign, hours = '', minutes = '0', zone } = match.groups;
   const [before, after] = [text.slice(0, match.index), text.slice(match.index + match[0].length)];
-  const half =
-    match.groups.half ?? (BEFORE_PM.test(before) ? 'p' : BEFORE_AM.test(before) ? 'a' : halfIn(before, after, words));
   const written = Number(match.groups.hour);
+  const half =
+    match.groups.half ??
+    (BEFORE_PM.test(before) ? 'p' : BEFORE_AM.test(before) ? 'a' : halfIn(before, after, words)) ??
+    halfOfPeriod(written, before, after, words);
   const hour = half && written <= 12 ? (written % 12) + (half === 'p' ? 12 : 0) : written;
   const offset = sign ? `${sign}${twoDigits(hours)}:${twoDigits(minutes)}` : zone ? (OFFSETS[zone] ?? 'Z') : '';
   const time = `T${twoDigits(hour)}:${twoDigits(minute)}${second ? `:${second}${fraction}` : ''}${offset}`;
@@ -48,4 +52,20 @@ function halfIn(before: string, after: string, words: DateWords | null): 'a' | '
     word !== 'am' &&
     (`${before.trim()} `.endsWith(` ${word} `) || `${after.trim()} `.startsWith(`${word} `));
   return isBeside(words?.pm) ? 'p' : isBeside(words?.am) ? 'a' : null;
+}
+
+/** "At night" is before noon for 2:00 and after it for 11:00, so the half that is nearer the phrase's hours is taken. */
+function halfOfPeriod(written: number, before: string, after: string, words: DateWords | null): 'a' | 'p' | null {
+  const next = `${after
+    .replace(/^ ?(?:uhr|h)\b/, '')
+    .replace(/[,.)]/g, ' ')
+    .trim()} `;
+  const [, hours] =
+    [...(words?.periods ?? []), ...englishWords().periods].find(
+      ([name]) => next.startsWith(`${name} `) || before.trimEnd().endsWith(name),
+    ) ?? [];
+  if (!hours) return null;
+  const distance = (hour: number) => Math.min(...hours.map((each) => 12 - Math.abs(12 - Math.abs(each - hour))));
+  const [am, pm] = [distance(written % 12), distance((written % 12) + 12)];
+  return am === pm ? null : am < pm ? 'a' : 'p';
 }
