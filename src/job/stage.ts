@@ -26,9 +26,9 @@ const READY = stage('Ready to run', 'plain', 'Run it', 'run');
 const AFTER: Record<Exclude<RunState, 'accepted'>, Stage> = {
   running: stage('Running', 'plain', 'Watch it', 'run'),
   paused: stage('Paused', 'warn', 'See why', 'run'),
-  interrupted: stage('Stopped', 'warn', 'Resume it', 'run'),
+  interrupted: stage('Interrupted', 'warn', 'Resume it', 'run'),
   failed: stage('The pilot failed', 'no', 'See why', 'run'),
-  rejected: stage('Not accepted', 'no', 'See why', 'run'),
+  rejected: stage('Rejected', 'no', 'See why', 'run'),
   passed: READY,
   abandoned: READY,
 };

@@ -13,7 +13,8 @@ export interface PageJob extends Pick<Project, 'agent' | 'scope' | 'driver' | 'b
   readonly countsAll?: boolean;
 }
 
-export function jobOf({ agent, scope, driver, browser, encoding, request, graph }: Project): PageJob {
+export function jobOf(project: Project): PageJob {
+  const { agent, scope, driver, browser, encoding, request, graph } = project;
   return {
     agent,
     scope,

@@ -133,7 +133,10 @@ export interface Hooks {
   /** Returns the record to keep, a list of them, or null to drop it. */
   record?(record: Record<string, Row[string]>, page: HookPage): Returned<Row | readonly Row[]>;
   /** Returns the link or URL to follow, a list of them, or null to drop it. */
-  link?(link: HookLink, page: HookPage): Returned<Partial<HookLink> | string | readonly (Partial<HookLink> | string)[]>;
+  link?(
+    link: HookLink,
+    page: HookPage,
+  ): Returned<Partial<HookLink> | URL | string | readonly (Partial<HookLink> | URL | string)[]>;
   /** Sees each right page before its records and links. */
   page?(page: HookPage): unknown;
 }

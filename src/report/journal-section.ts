@@ -43,7 +43,7 @@ export function journalSection(
         return `Review ${entry.review} said ${outcome}, so it was not resumed.`;
       }
       case 'selectors-changed':
-        return 'The selectors had changed, so the pages read so far were read again.';
+        return 'The starts or selectors had changed, so the pages read so far were read again.';
       case 'robots-changed':
         return html`The robots.txt of ${entry.origin} changed, to ${code(entry.sha256.slice(0, 12))}.`;
       case 'checked': {

@@ -66,8 +66,8 @@ function heldBack({ id, totals }: RunSummary, { heldBack }: Findings, command: C
   ]);
   return (
     rows.length > 0 &&
-    html`<section><h2>Rows held back</h2><p>They came from pages that were wrong or in doubt, and are not in the export.</p>
-${table(['Page', 'Row'], rows)}${more(totals.quarantined, rows.length, command(`export --quarantined --source --run ${id}`))}</section>`
+    html`<section><h2>Quarantined records</h2><p>They came from pages that were wrong or in doubt, and are not in the export.</p>
+${table(['Page', 'Record'], rows)}${more(totals.quarantined, rows.length, command(`export --quarantined --source --run ${id}`))}</section>`
   );
 }
 

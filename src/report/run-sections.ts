@@ -27,7 +27,7 @@ export function runSummary(run: RunSummary, { requests, journal }: Traffic, find
     html`<p><b>${whole(count)}</b> ${count === 1 ? one : many}</p>`;
   const figures = [
     figure(records, 'Record'),
-    figure(quarantined, 'Row held back', 'Rows held back'),
+    figure(quarantined, 'Quarantined record'),
     unseen !== undefined && figure(unseen, 'Record not seen', 'Records not seen'),
     figure(requests, 'Request'),
     medianLatencyMs !== null && !run.replayOf && html`<p><b>${duration(medianLatencyMs)}</b> Median latency</p>`,

@@ -69,7 +69,7 @@ test('a robots.txt that is met between reviews is shown too', async () => {
   );
 });
 
-test('pages are grouped by cause and by rule, with blank pages and the rows held back', async () => {
+test('pages are grouped by cause and by rule, with blank pages and quarantined records', async () => {
   const shop = await serveShop({ products: 60, robots: 'User-agent: *\nDisallow: /catalog/old/\n' });
   const listed = `<urlset><url><loc>${shop.url('/catalog/old/1')}</loc></url></urlset>`;
   shop.turn = ({ id, path }) => {
@@ -92,7 +92,7 @@ test('pages are grouped by cause and by rule, with blank pages and the rows held
   expect(report['Skipped URLs']).not.toContain('/new/');
   expect(report['Pages with no data']).toContain('/item/25');
   expect(report['Failed pages']).toMatch(/^No marker 1 URL It lacks the marker main.product. .*item\/45$/);
-  expect(report['Rows held back']).toMatch(/item\/45 name Sold out price empty/);
+  expect(report['Quarantined records']).toMatch(/item\/45 name Sold out price empty/);
 });
 
 test('unseen records and what headers said are told, and a replay tells its source', async () => {

@@ -236,7 +236,7 @@ describeWithChromium('the workbench', () => {
     shop.turn = ({ id }) => id && { ...productPage(id), body: productPage(id).body.replace('"price"', '"cost"') };
     expect(await bench.finish()).toMatchObject({ state: 'paused' });
     const { page, press, sees, rows } = await open(bench, 'run');
-    await eventually(async () => (await rows('[aria-label="Held back"]'))[0]).toContain('empty');
+    await eventually(async () => (await rows('[aria-label="Quarantined"]'))[0]).toContain('empty');
     await sees('Found again');
     expect(await page.locator('.verdicts code').allTextContents()).toEqual(['.price', '.cost']);
     await press('Use the new selectors');

@@ -202,3 +202,18 @@ test('samples are few, and none is asked for that robots.txt or the owner forbid
   await expect(bench.ask('addSample', { type: 'product' })).rejects.toThrow('blocked');
   expect(shop.pages()).toEqual(['/catalog/', ...items, '/catalog/item/5']);
 });
+
+test('two links to one page are one row in the preview, and a mistyped address makes no project', async () => {
+  const card = (id) => `<li><a href="/item/${id}"><img alt=""></a><a href="/item/${id}">Chair</a></li>`;
+  const site = await serve({
+    '/': html(card(1) + card(2)),
+    '/item/1': html('<h1>1</h1>'),
+    '/item/2': html('<h1>2</h1>'),
+  });
+  const pages = { main: { follow: [{ css: 'a', page: 'item' }] }, item: { fields: { name: 'h1' } } };
+  const bench = await benchFor(site, { ...blankAt(site, '/'), pages });
+  expect(await (await viewOf(bench)).rows()).toHaveLength(2);
+
+  await expect(bench.call('create', { source: site.url('/typo'), contact: 'me@example.com' })).rejects.toThrow('404');
+  expect((await bench.call('projects')).projects).toHaveLength(1);
+});

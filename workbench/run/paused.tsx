@@ -79,8 +79,8 @@ export function Paused(props: ScreenProps & { pause: Pause; run: RunSummary }): 
         </div>
       </section>
       {run.totals.quarantined > 0 && (
-        <section class="card" aria-label="Held back">
-          <h2>{counted(run.totals.quarantined, 'row')} held back</h2>
+        <section class="card" aria-label="Quarantined">
+          <h2>{counted(run.totals.quarantined, 'record')} quarantined</h2>
           <p class="aside">
             They came from suspect pages, so they are in no export. Their pages are read again when the run resumes.
           </p>

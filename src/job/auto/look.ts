@@ -31,7 +31,7 @@ const SHOWN = 3;
 /**
  * Plans a project from a site's pages, which it gets as `try` does and keeps for the pilot. Where the first one redirects
  * to the site's other host, it gives that URL instead.
- * @throws `NOTHING_FOUND`, `ACCESS_REVIEW`
+ * @throws `NOTHING_FOUND`, `ACCESS_REVIEW`, `BAD_PAGE`
  */
 export async function lookAt(draft: Draft, place: Place): Promise<Seen | { readonly movedTo: string }> {
   const [url = ''] = draft.startUrls;
@@ -59,6 +59,8 @@ export async function lookAt(draft: Draft, place: Place): Promise<Seen | { reado
     if (wanted === url && cause === 'leaves-scope' && evidence && siteOf(evidence) === siteOf(url)) movedTo = evidence;
     if (copy && cause === 'defect' && /json/i.test(unpack(copy).headers['content-type'] ?? ''))
       return { problem: `${wanted} is JSON, and only web pages can be planned for.`, stops: false };
+    if (wanted === url && cause === 'gone')
+      throw new MayfetchError('BAD_PAGE', `${url} was not read. ${causeText(outcome)} Check the address.`);
     const stops = kindOf(cause) === 'objection' || kindOf(cause) === 'wait';
     isTurnedAway ||= stops || (wanted === url && kindOf(cause) === 'passing');
     const step = cause === 'shell' ? ' It needs a browser: "driver: fulljs" in a project.' : '';

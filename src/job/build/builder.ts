@@ -124,7 +124,7 @@ export class Builder {
     const finished = new Map(
       [...stocks.values()].flatMap(({ samples }) => samples.map(({ url, reading }) => [url, reading.records] as const)),
     );
-    if (!stock) throw new MayfetchError('UNKNOWN_PAGE', 'The project no longer has this kind of page.');
+    if (!stock) throw new MayfetchError('UNKNOWN_PAGE', 'The project no longer has this page type.');
     const pageType = project.graph.pages[type] as PageType;
     const shown =
       stock.samples.find((each) => each.url === url) ??

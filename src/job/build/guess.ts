@@ -43,7 +43,9 @@ export function nameFor(element: Element, { type }: FieldEntry, sample: Sample):
   if (near.some(({ name }) => HEADING.test(name))) return 'title';
   const words = (each: Element) =>
     classesOf(each).flatMap((name) => stemOf(name) ?? (kindOf(name) === 'plain' ? name : []));
-  const known = KNOWN.exec(near.slice(0, 2).flatMap(words).join(' ').replaceAll('_', ' '))?.[0];
+  const known = KNOWN.exec(
+    [element.attribs.rel, ...near.slice(0, 2).flatMap(words)].join(' ').replaceAll('_', ' '),
+  )?.[0];
   return slugOf(known ?? (element.name === 'a' ? 'title' : (words(element)[0] ?? ''))) || (type ?? 'text');
 }
 

@@ -39,7 +39,7 @@ const MAX_FAILURES = 3;
 export const ANY_FORMAT = { marker: '$', selectors: [] };
 
 const noSample = () =>
-  new MayfetchError('NO_SAMPLE', 'No link on the sample pages leads to another page of this kind.');
+  new MayfetchError('NO_SAMPLE', 'No link on the sample pages leads to another page of this type.');
 
 /** The pages that one project's selectors are tried on. Only the two `fetch…` send a request. */
 export class Samples {

@@ -43,6 +43,11 @@ export interface Sheet {
 
 const MAX_ROWS = 100;
 
+/** An item's picture and its title may both link to its page, which a run reads as one row. */
+const distinct = (links: Extraction['links']): Extraction['links'] => [
+  ...new Map(links.map((link) => [JSON.stringify([link.url, link.page, link.inherited]), link])).values(),
+];
+
 /** `readings` are those of the canvas's samples, in order. `finished` has the records of all types' samples, by URL. */
 export function sheetOf(
   canvas: Canvas,
@@ -53,9 +58,10 @@ export function sheetOf(
   const rows = readings
     .flatMap(({ records, links }) => [
       ...records.map((values) => ({ values, leadsTo: null })),
-      ...links
-        .filter(({ kind }) => kind === 'item')
-        .map(({ inherited, url }) => ({ values: { ...inherited, ...finished.get(url)?.[0] }, leadsTo: url })),
+      ...distinct(links.filter(({ kind }) => kind === 'item')).map(({ inherited, url }) => ({
+        values: { ...inherited, ...finished.get(url)?.[0] },
+        leadsTo: url,
+      })),
     ])
     .sort((a, b) => Number(finished.has(b.leadsTo ?? '')) - Number(finished.has(a.leadsTo ?? '')));
   const columns = [...new Set([...Object.keys(rows[0]?.values ?? {}), ...ownColumns(type.selectors)])];
