@@ -3,10 +3,10 @@ import { defineConfig } from 'vitest/config';
 // These count threads or simulate time, so they must not find the reading threads that another file started.
 const ALONE = ['run/threads', 'schedule/changes', 'schedule/nights', 'soak/soak'].map((name) => `test/${name}.test.js`);
 
-export default defineConfig({
+export default defineConfig(({ mode }) => ({
   test: {
     projects: [
-      { extends: true, test: { name: 'alone', include: ALONE } },
+      { extends: true, mode, test: { name: 'alone', include: ALONE } },
       // Loading and warming the package costs more than most files' tests, so they share their processes.
       { extends: true, test: { name: 'shared', include: ['test/**/*.test.js'], exclude: ALONE, isolate: false } },
     ],
@@ -22,4 +22,4 @@ export default defineConfig({
     testTimeout: 60_000,
     hookTimeout: 60_000,
   },
-});
+}));
