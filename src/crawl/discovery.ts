@@ -16,11 +16,8 @@ const MAX_DISALLOWED = 50_000;
 const MAX_PROBLEMS = 20;
 const OBJECTIONS = { CHALLENGE: 'challenge', REFUSED: 'forbidden', ACCESS_REVIEW: 'needs-review' } as const;
 const NOT_NOW: readonly ErrorCode[] = ['ROBOTS_UNREACHABLE', 'PAUSED'];
-const BLANK = { code: 'NOT_A_SITEMAP', reason: 'It is blank.' } as const;
-
 /** A script that dies answers with nothing, which is no evidence that a sitemap's pages have gone. */
-const mayBeBlank = ({ status, headers }: Response): boolean =>
-  status === 204 || headers.get('content-length') === '0' || /^text\/html/i.test(headers.get('content-type') ?? '');
+const BLANK = { code: 'NOT_A_SITEMAP', reason: 'It is blank.' } as const;
 
 export interface Discovery {
   /** From hosts that object. */
@@ -42,14 +39,9 @@ export function sitemapReader(queue: PageQueue, { scope }: Project, gate: Gate, 
     const { sitemapUrls } = await import('../sitemap/index.js');
     const asked = <Result>(url: string | URL | Request, ask: () => Promise<Result>): Promise<Result> =>
       mayAsk(new URL(String(url)).host) ? ask() : Promise.reject(new MayfetchError('HOST_HELD', 'Its host was held.'));
-    const suspects = new Set<string>();
     const guarded: Gate = {
       ...gate,
-      async fetch(url, init) {
-        const response = await asked(url, () => gate.fetch(url, init));
-        if (mayBeBlank(response)) suspects.add(String(url));
-        return response;
-      },
+      fetch: (url, init) => asked(url, () => gate.fetch(url, init)),
       robots: (url, init) => asked(url, () => gate.robots(url, init)),
     };
     const batch: Lead[] = [];
@@ -86,8 +78,8 @@ export function sitemapReader(queue: PageQueue, { scope }: Project, gate: Gate, 
     await flush();
     signal.throwIfAborted();
 
-    const problems = listing.summary.files.flatMap(({ url, status, problem }) => {
-      if (status === 'empty' && suspects.has(url)) return { url, ...BLANK };
+    const problems = listing.summary.files.flatMap(({ url, isBlank, problem }) => {
+      if (isBlank) return { url, ...BLANK };
       return problem ? { url, ...problem } : [];
     });
     const sentence = ({ url, reason }: (typeof problems)[number]) => `The sitemap ${url} was not read whole: ${reason}`;

@@ -23,7 +23,7 @@ export async function* readEntries(
   url: URL,
   response: Response,
   warn: (reason: string) => void,
-): AsyncGenerator<Entry[]> {
+): AsyncGenerator<Entry[], { isBlank: boolean }> {
   const chunks: Uint8Array[] = [];
   let length = 0;
   let failure: unknown;
@@ -37,7 +37,7 @@ export async function* readEntries(
     failure = error;
   }
   await assertServed(url, response, Buffer.concat(chunks, Math.min(length, MAX_CHALLENGE_BYTES)));
-  if (!response.body) return;
+  if (!response.body) return { isBlank: true };
 
   const entries: Entry[] = [];
   let decoder: InstanceType<typeof TextDecoder> | undefined;
@@ -65,6 +65,7 @@ export async function* readEntries(
   }
   yield entries;
   if (failure) throw failure;
+  return { isBlank: !reader };
 }
 
 async function* limited(chunks: Chunks): Chunks {

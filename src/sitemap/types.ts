@@ -40,6 +40,8 @@ export interface SitemapFile {
   readonly url: string;
   /** `partial` gave some entries, and may hold more. `empty` was read to its end and lists nothing. */
   readonly status: 'complete' | 'partial' | 'failed' | 'empty';
+  /** Set on an `empty` file that has no content at all, as against `<urlset/>`. */
+  readonly isBlank?: true;
   /** Pages and child sitemaps, before any is left out. */
   readonly entries: number;
   /** Why it is partial or failed. The code is the gate's where that refused, and `CHALLENGE` or `REFUSED` where the site did. */

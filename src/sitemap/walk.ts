@@ -35,6 +35,7 @@ interface Reading extends Source {
   readonly rules: Map<string, AgentRules | null>;
   /** After redirects. */
   finalUrl?: string;
+  isBlank?: boolean;
   entries: number;
   problem: SitemapFile['problem'];
 }
@@ -78,7 +79,7 @@ export class Walk {
           } else if (rules) this.#skip('disallowed', page.sitemap, page.url, rules.explain(page.url).reason);
         }
       }
-      this.#record(source.url.href, file.entries, file.problem);
+      this.#record(source.url.href, file);
     }
   }
 
@@ -86,7 +87,9 @@ export class Walk {
     const add = (url: URL, foundOn?: string) => this.#sources.set(url.href, { url, start, foundOn, level: 1 });
     if (start.search || !['/', '/robots.txt'].includes(start.pathname)) return void add(start);
     const robotsUrl = `${start.origin}/robots.txt`;
-    const named = await this.#named(start).catch((error) => this.#record(robotsUrl, 0, this.#problem(error)));
+    const named = await this.#named(start).catch((error) =>
+      this.#record(robotsUrl, { entries: 0, problem: this.#problem(error) }),
+    );
     if (!named) return;
     for (const url of named) {
       if (url) add(url, robotsUrl);
@@ -122,7 +125,7 @@ export class Walk {
       file.hosts.add(final.host);
       file.finalUrl = final.href;
       if (response.ok) this.#read.add(final.href);
-      yield* readEntries(final, response, warn);
+      file.isBlank = (yield* readEntries(final, response, warn)).isBlank;
     } catch (error) {
       file.problem = this.#problem(error);
       const { code } = file.problem;
@@ -181,9 +184,10 @@ export class Walk {
     return { code: 'SITEMAP_UNREACHABLE', reason: `Its download failed (${(error as Error).message}).` };
   }
 
-  #record(url: string, entries: number, problem: SitemapFile['problem']): void {
+  #record(url: string, { entries, problem, isBlank }: Pick<Reading, 'entries' | 'problem' | 'isBlank'>): void {
     const short = entries > 0 && problem?.code !== 'NOT_A_SITEMAP' ? 'partial' : 'failed';
-    this.summary.files.push({ url, status: problem ? short : entries > 0 ? 'complete' : 'empty', entries, problem });
+    const status = problem ? short : entries > 0 ? 'complete' : 'empty';
+    this.summary.files.push({ url, status, entries, problem, ...(isBlank && { isBlank }) });
     if (problem) this.#notify(short, url, null, problem.reason);
   }
 
