@@ -17,6 +17,7 @@ import {
   type Visit,
 } from '../model/page.js';
 import { leadsOn } from '../model/page-type.js';
+import { causeOfStatus } from '../model/status.js';
 import { isWanted } from '../project/scope.js';
 import { VERSION } from '../version.js';
 import type { Executor } from './executors/types.js';
@@ -174,7 +175,8 @@ export class KeepingSource implements PageSource {
 
     const { outcome, copy: packed } = answer;
     if (outcome.cause === 'disallowed') await kept.drop(page.key);
-    const isPage = packed && packed.head.status < 300 && !packed.head.leadsTo && outcome.cause !== 'not-a-page';
+    const isPage =
+      packed && !causeOfStatus(packed.head.status) && !packed.head.leadsTo && outcome.cause !== 'not-a-page';
     if (!isPage || purpose === 'check' || kindOf(outcome.cause) === 'objection') return answer;
     // A record that has just come from another page may be a notice, which must not replace a good copy.
     const digest = outcome.reading?.digest;

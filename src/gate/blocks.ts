@@ -33,3 +33,6 @@ export async function challengeIn(
     return null;
   }
 }
+
+/** A success that is not the thing asked for: a promise of it, or a part. */
+export const UNFINISHED_STATUSES: ReadonlySet<number> = new Set([202, 206]);

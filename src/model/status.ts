@@ -1,9 +1,9 @@
-import { REFUSAL_STATUSES } from '../gate/blocks.js';
+import { REFUSAL_STATUSES, UNFINISHED_STATUSES } from '../gate/blocks.js';
 import type { Cause } from './causes.js';
 
 /** What a status says of a page, for a probe, a pilot and a run alike. Null where the page came. */
 export function causeOfStatus(status: number): Cause | null {
-  if (status < 300) return null;
+  if (status < 300) return UNFINISHED_STATUSES.has(status) ? 'http-error' : null;
   if (status === 401) return 'login';
   if (REFUSAL_STATUSES.has(status)) return 'refused';
   if (status === 429) return 'throttled';

@@ -1,6 +1,6 @@
 import type { ErrorCode } from '../error-codes.js';
 import { MayfetchError } from '../errors.js';
-import { challengeIn, REFUSAL_STATUSES } from '../gate/blocks.js';
+import { challengeIn, REFUSAL_STATUSES, UNFINISHED_STATUSES } from '../gate/blocks.js';
 
 /** The problem codes of a file whose host objects. */
 export const isBlock = (code: ErrorCode): boolean => code === 'CHALLENGE' || code === 'REFUSED';
@@ -13,7 +13,8 @@ export const isGzip = (chunks: readonly Uint8Array[]): boolean => Buffer.concat(
 
 /** @throws `CHALLENGE`, `REFUSED` or `HTTP_STATUS` where the answer is not the file. */
 export async function assertServed(url: URL, response: Response, body: Buffer): Promise<void> {
-  const { status, ok } = response;
+  const { status } = response;
+  const ok = response.ok && !UNFINISHED_STATUSES.has(status);
   if (ok && (isGzip([body]) || SITEMAP.test(body.toString('latin1', 0, 2048)))) return;
   const challenge = await challengeIn(url, { status, headers: Object.fromEntries(response.headers) }, body);
   if (challenge) throw new MayfetchError('CHALLENGE', `The server answered ${status} with a challenge. ${challenge}`);
