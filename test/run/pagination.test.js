@@ -64,3 +64,17 @@ test('a listing that fails all through a first run pauses it, since nothing show
   expect((await run(project.file)).outcome).toBe('accepted');
   await expectEveryChairOnce(project, 50);
 });
+
+test.each([
+  ['a 400', { status: 400 }],
+  ['a redirect loop', { status: 302, headers: { location: LOST } }],
+])('%s in the middle of a list pauses a first run, but no later one', async (_, answer) => {
+  const { shop, project } = await fiveListings();
+  const fail = ({ path }) => path === LOST && answer;
+  shop.turn = fail;
+  expect((await run(project.file)).pause).toMatchObject({ condition: 'bad-pages', url: shop.url(LOST) });
+  shop.turn = () => undefined;
+  expect((await run(project.file)).run).toMatchObject({ state: 'accepted', totals: { records: 50 } });
+  shop.turn = fail;
+  expect((await run(project.file)).run).toMatchObject({ state: 'accepted', totals: { records: 30, unseen: 20 } });
+});

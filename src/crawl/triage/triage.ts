@@ -4,7 +4,7 @@ import { digestAfterRedirect, latencyOn, pageIn, pagesGiving } from '../../db/pa
 import type { PageQueue } from '../../db/queue.js';
 import { clearSuspects, failNotices, requeuePassing } from '../../db/suspects.js';
 import { unpack } from '../../load/pack.js';
-import { kindOf, mayPass } from '../../model/causes.js';
+import { type Cause, kindOf, mayPass } from '../../model/causes.js';
 import { isRight, type QueuedPage, unread, type Visit } from '../../model/page.js';
 import { type LoggedRequest, requestedPages } from '../../model/run.js';
 import type { Project } from '../../project/types.js';
@@ -36,6 +36,8 @@ export interface TriageParts {
 
 export const MAX_TRIES = 5;
 const MOVED_FOR_GOOD: readonly (number | null)[] = [301, 308];
+/** Unlike a 404 or a file, these do not show that nothing lies behind a page. */
+const UNREADABLE: readonly (Cause | null)[] = ['http-error', 'error', 'hook-failed'];
 
 /** For one host, tells trouble with some pages from trouble that will pass, and both from an objection or a change. */
 export class Triage {
@@ -128,6 +130,9 @@ export class Triage {
       else if (this.#isHopeless(streak)) this.#stop(this.#alarm(verdict, seen), kind !== 'passing');
       else if (verdict.digest || event.isVital || !streak.isQuiet) this.#check(verdict, seen, streak);
     }
+    const isFirstRun = this.#parts.accepted === null && this.#parts.pilot !== null;
+    if (isFirstRun && event.isVital && UNREADABLE.includes(cause))
+      this.#stop(this.#alarm(verdictOn(seen, 1), seen), page.depth > 0);
   }
 
   /** For when the queue is empty. False where nothing is left to do. A pilot's wrong pages are judged as they are. */
