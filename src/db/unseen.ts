@@ -17,6 +17,20 @@ const KNOWN = `(was.state IN ('done', 'duplicate') OR was.carried OR was.cause =
 /** Whether a page that had led to others now asks that its links not be followed. */
 const HIDES_LINKS = `EXISTS (SELECT 1 FROM json_each(now.notes, '$.directives') WHERE value IN ('nofollow', 'none'))
   AND EXISTS (SELECT 1 FROM links WHERE links.run = ?2 AND links.parent = was.id)`;
+/** Whether a page of run ?2 gave rows or links, or had them carried over. */
+const heldData = (page: string): string => `(${page}.state = 'done'
+  OR EXISTS (SELECT 1 FROM links WHERE links.run = ?2 AND links.parent = ${page}.id AND kind != 'same')
+  OR EXISTS (SELECT 1 FROM records WHERE records.run = ?2 AND shelf IN (${SHELF.unseen}, ${SHELF.halfSeen}) AND page = ${page}.id))`;
+/**
+ * Whether a page that had data now repeats, or redirects to, an earlier one of its list, which has not ended there. Many
+ * sites answer so past a list's end. So a later page must show that, or else a pager that used to stop at its last page.
+ */
+const TURNS_BACK = `${heldData('was')}
+  AND EXISTS (SELECT 1 FROM pages AS twin WHERE (twin.id = now.list OR twin.list = now.list) AND twin.depth < now.depth
+    AND (twin.url = now.evidence OR twin.id IN (SELECT child FROM links WHERE links.run = ?1 AND links.parent = now.id)))
+  AND (EXISTS (SELECT 1 FROM pages WHERE list = now.list AND id > now.id AND state = 'done')
+    OR now.found_on NOT NULL AND (SELECT ${heldData('last')} FROM pages AS last
+      WHERE last.list = was.list AND (last.state IN ('done', 'duplicate') OR last.carried) ORDER BY last.id DESC LIMIT 1))`;
 /** The pages that were not read whole. One that is new has no `was`, but may hide items of its list all the same. */
 const HOLES = `
   SELECT now.id AS now, was.id AS was, now.cause IS 'gone' AS isGone, was.carried, coalesce(was.list, was.id, head.id) AS list
@@ -25,7 +39,8 @@ const HOLES = `
   LEFT JOIN pages AS head ON head.run = ?2 AND (head.key, head.type) = (SELECT key, type FROM pages WHERE id = now.list)
   WHERE now.run = ?1 AND iif(was.id NOT NULL,
     now.state IN ('queued', 'failed', 'blank') OR now.cause IN ('no-items', 'disallowed', 'private-address', 'owner-skipped', 'no-copy')
-      OR (now.state = 'done' AND (now.notes ->> '$.rendering.isCutShort' OR ${HIDES_LINKS})),
+      OR (now.state = 'done' AND (now.notes ->> '$.rendering.isCutShort' OR ${HIDES_LINKS}))
+      OR (now.state = 'duplicate' AND now.depth > 0 AND ${TURNS_BACK}),
     head.id NOT NULL AND now.state IN ('queued', 'failed') AND now.cause IS NOT 'gone')`;
 const COLUMNS = 'key, type, url, host, found_on, inherited, depth';
 /** Whether a page of run ?1 is part of a list, or leads to others. */
@@ -127,7 +142,7 @@ class Carrier {
   pagesOfList(list: number): Hole[] {
     if (this.#lists.size === this.#lists.add(list).size) return [];
     const pages = this.#db.prepare<{ id: number }>(
-      `SELECT id FROM pages AS was WHERE (id = ?1 OR list = ?1) AND ${KNOWN}`,
+      `SELECT id FROM pages AS was WHERE (id = ?1 OR list = ?1) AND ${KNOWN} ORDER BY id`,
     );
     return pages.all(list).map(({ id }) => this.#asHole(id));
   }

@@ -8,6 +8,7 @@ import { DAY } from './nightly.js';
 const FIELDS = { name: { css: 'h2' }, price: { css: 'p', type: 'number' } };
 const NEXT = { css: 'a[rel=next]', page: 'list' };
 const NOFOLLOW = { 'x-robots-tag': 'nofollow' };
+const TO_FIRST = { status: 302, headers: { location: '/list/x' } };
 const PAGES = {
   links: {
     list: { marker: 'main', fields: { category: { css: 'h1' } }, follow: [{ css: 'li a', page: 'item' }, NEXT] },
@@ -17,6 +18,11 @@ const PAGES = {
 };
 const xml = (root, tag, urls) =>
   `<${root}>${urls.map((url) => `<${tag}><loc>${url}</loc></${tag}>`).join('')}</${root}>`;
+
+const rowsPage = (names, next) =>
+  html(
+    `<main>${[...names].map((name) => `<article><h2>${name}</h2><p>1</p></article>`).join('')}<a rel="next" href="?page=${next}">Next</a></main>`,
+  );
 
 /** Items are letters. `lists` has each list's, two to a page, and `answers` are given in a path's place. */
 async function watched(shape, lists, changes = {}) {
@@ -94,7 +100,12 @@ test.each([
   ['its listing says nofollow', 'links', { '/list/x': html('<main></main>', { headers: NOFOLLOW }) }, 6],
   ['its page of rows fails', 'rows', { '/list/x?page=2': 500 }, 4],
   ['its sitemap fails', 'sitemap', { '/map/x': 503 }, 6],
-  ['its sitemap is blank', 'sitemap', { '/map/x': { headers: { 'content-type': 'text/html' }, body: '' } }, 6],
+  ['its sitemap is blank', 'sitemap', { '/map/x': { headers: { 'transfer-encoding': 'chunked' }, body: '\n' } }, 6],
+  ['its sitemap comes in part', 'sitemap', { '/map/x': { status: 206, body: 'http://example.com/\n' } }, 6],
+  ['its page comes in part', 'rows', { '/list/x?page=2': html('<main><article><h2>c</h2>', { status: 206 }) }, 4],
+  ['its page is only promised', 'links', { '/item/c': html('<article><h2>Wait</h2></article>', { status: 202 }) }, 1],
+  ['its listing redirects to the first', 'links', { '/list/x?page=2': TO_FIRST }, 4],
+  ['its page of rows repeats the first', 'rows', { '/list/x?page=2': rowsPage('ab', 2) }, 4],
 ])('a record is neither removed nor added again when %s for two nights', async (_, shape, answers, unseen) => {
   const { night, changesOn } = await watched(shape, { x: 'abcdef', y: 'ghij' });
   await night();
@@ -104,6 +115,17 @@ test.each([
   expect(await changesOn({ answers })).toEqual([]);
   // Nor is the whole run, which is far larger, rejected for its growth.
   expect(await changesOn()).toEqual([]);
+});
+
+test.each([
+  ['repeats its first page', rowsPage('ab', 2)],
+  ['redirects to its first page', TO_FIRST],
+])('a list that always %s past its end gives removals when it shrinks', async (_, pastTheEnd) => {
+  const { night, changesOn } = await watched('rows', { x: 'abcdef' });
+  const answers = { '/list/x?page=3': rowsPage('ef', 4), '/list/x?page=4': pastTheEnd };
+  await night({ answers });
+  await night({ answers: { '/list/x?page=2': 500 } });
+  expect(await changesOn({ answers: { '/list/x?page=3': pastTheEnd } })).toEqual(['removed e', 'removed f']);
 });
 
 test('a record past maxPages is neither removed nor added again', async () => {
