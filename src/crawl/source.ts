@@ -136,8 +136,10 @@ export class KeepingSource implements PageSource {
     return visit;
   }
 
-  #standsIn({ head, sent, run: usedBy }: KeptCopy, page: Wanted, use: CopyUse): boolean {
+  #standsIn({ key, head, sent, run: usedBy }: KeptCopy, page: Wanted, use: CopyUse): boolean {
     if (use === 'any') return true;
+    // That another page has fetched the copy does not show that this one still redirects there.
+    if (key !== page.key && head.via !== page.key) return false;
     if (this.#owesCookies(head, page) && head.cookies.length === 0) return false;
     if (use === 'sound' || (usedBy !== null && usedBy === this.#parts.run)) return true;
     // Few sites say that a page varies by its cookies, and a try sends none.
@@ -169,7 +171,7 @@ export class KeepingSource implements PageSource {
       const head = copy && renewed(copy.head, answer.unchanged);
       const visit = head && (await this.read(copy, head, type));
       if (!visit) return this.#fetch(page, asking, undefined);
-      await kept.touch(copy, head, run);
+      await kept.touch(copy, { ...head, via: copy.key === page.key ? undefined : page.key }, run);
       return visit;
     }
 

@@ -161,7 +161,7 @@ export class KeptPages {
       db.prepare('DELETE FROM redirects WHERE key IN (?, ?)').run(asked, key);
       if (asked !== key) db.prepare('INSERT INTO redirects VALUES (?, ?)').run(asked, key);
       this.#drop(db, 'key = ? AND driver = ? AND is_good <= ?', key, this.#driver, Number(isGood));
-      const [json, cookies] = stored(head);
+      const [json, cookies] = stored({ ...head, via: asked === key ? undefined : asked });
       const outcome = reading ? JSON.stringify(reading[1]) : null;
       const bytes = packed.length + json.length + (outcome?.length ?? 0);
       const { lastInsertRowid } = db

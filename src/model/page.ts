@@ -91,6 +91,8 @@ export interface PageHead {
   readonly setsCookies: boolean;
   /** Where it redirects, if that was not followed. */
   readonly leadsTo: string | null;
+  /** For a kept copy that last came by a redirect, the key of the page that was asked for. */
+  readonly via?: string | undefined;
   /** Where a browser rendered it. */
   readonly cost?: PageCost;
 }

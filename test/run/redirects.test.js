@@ -89,3 +89,12 @@ test('a replay gives the rows of listed pages that redirect one to the next', as
   await replay(file);
   expect(bySku(await exported(file))).toEqual(rows);
 });
+
+test('a page that once redirected to another is asked for again, and gets its own record back', async () => {
+  const { site, file } = await divertingShop(null, { rate: { interval: '0s', concurrency: 1 } });
+  site.routes['/item/9'] = { status: 302, headers: { location: '/' } };
+  site.routes['/'] += '<h1>All chairs</h1>';
+  await run(file);
+  delete site.routes['/item/9'];
+  expect(bySku(await accepted(file))).toEqual(EVERY_ROW);
+});
