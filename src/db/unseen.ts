@@ -31,6 +31,8 @@ const TURNS_BACK = `${heldData('was')}
   AND (EXISTS (SELECT 1 FROM pages WHERE list = now.list AND id > now.id AND state = 'done')
     OR now.found_on NOT NULL AND (SELECT ${heldData('last')} FROM pages AS last
       WHERE last.list = was.list AND (last.state IN ('done', 'duplicate') OR last.carried) ORDER BY last.id DESC LIMIT 1))`;
+/** Whether a page that had data of its own redirects, for the time being, to one that the run has anyway. */
+const IS_DIVERTED = `now.cause = 'redirect' AND now.status IN (302, 303, 307) AND was.final_key IS NULL AND ${heldData('was')}`;
 /** The pages that were not read whole. One that is new has no `was`, but may hide items of its list all the same. */
 const HOLES = `
   SELECT now.id AS now, was.id AS was, now.cause IS 'gone' AS isGone, was.carried, coalesce(was.list, was.id, head.id) AS list
@@ -40,7 +42,7 @@ const HOLES = `
   WHERE now.run = ?1 AND iif(was.id NOT NULL,
     now.state IN ('queued', 'failed', 'blank') OR now.cause IN ('no-items', 'disallowed', 'private-address', 'owner-skipped', 'no-copy')
       OR (now.state = 'done' AND (now.notes ->> '$.rendering.isCutShort' OR ${HIDES_LINKS}))
-      OR (now.state = 'duplicate' AND now.depth > 0 AND ${TURNS_BACK}),
+      OR (now.state = 'duplicate' AND iif(now.depth > 0, ${TURNS_BACK}, ${IS_DIVERTED})),
     head.id NOT NULL AND now.state IN ('queued', 'failed') AND now.cause IS NOT 'gone')`;
 const COLUMNS = 'key, type, url, host, found_on, inherited, depth';
 /** Whether a page of run ?1 is part of a list, or leads to others. */

@@ -104,6 +104,7 @@ test.each([
   ['its sitemap comes in part', 'sitemap', { '/map/x': { status: 206, body: 'http://example.com/\n' } }, 6],
   ['its page comes in part', 'rows', { '/list/x?page=2': html('<main><article><h2>c</h2>', { status: 206 }) }, 4],
   ['its page is only promised', 'links', { '/item/c': html('<article><h2>Wait</h2></article>', { status: 202 }) }, 1],
+  ['its category redirects to another', 'links', { '/list/y': TO_FIRST }, 4],
   ['its listing redirects to the first', 'links', { '/list/x?page=2': TO_FIRST }, 4],
   ['its page of rows repeats the first', 'rows', { '/list/x?page=2': rowsPage('ab', 2) }, 4],
 ])('a record is neither removed nor added again when %s for two nights', async (_, shape, answers, unseen) => {
