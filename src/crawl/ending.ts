@@ -35,15 +35,16 @@ interface Parts {
 export async function pausingAlarm(
   { project, queue }: Parts,
   stopped: readonly [string, Alarm][],
+  earlier: readonly HeldHost[],
 ): Promise<Alarm | null> {
   if (stopped.length === 0) return null;
   const isStopped = (host: string): boolean => stopped.some(([name]) => name === host);
   const read = await queue.db.read(() => hostsOf(queue.db, queue.run));
   const isAlone = project.scope.origins.length === 1 || read.every(isStopped);
-  // A schedule resumes a passing pause, which would ask the other hosts again.
-  const alarms = stopped
-    .map(([, alarm]) => alarm)
-    .sort((a, b) => Number(isPassing(a.condition)) - Number(isPassing(b.condition)));
+  // A schedule resumes a passing pause, so what needs a person comes first. An earlier night's objection is no news.
+  const rank = ([host, { condition }]: [string, Alarm]): number =>
+    earlier.some((held) => held.host === host) ? 2 : Number(isPassing(condition));
+  const alarms = stopped.toSorted((a, b) => rank(a) - rank(b)).map(([, alarm]) => alarm);
   return alarms.find(({ isChange }) => isAlone || isChange) ?? null;
 }
 

@@ -6,6 +6,7 @@ import { unreadSitemaps } from '../db/sitemaps.js';
 import { requeueStranded } from '../db/suspects.js';
 import { requiredFields } from '../extract/columns.js';
 import type { PageType } from '../extract/graph.js';
+import { hostOf } from '../gate/host-budget.js';
 import { onAbort } from '../gate/waiting.js';
 import { kindOf } from '../model/causes.js';
 import { type PageOutcome, type QueuedPage, unread } from '../model/page.js';
@@ -192,10 +193,13 @@ export class Crawl {
       ? unwantedCause(project.scope, new URL(page.url))
       : 'out-of-scope';
     if (!unwanted && (await this.#rulesObject(page, signal))) return false;
-    const mayRedirect = (url: string) => this.#mayRedirect(page, url);
     const visit = unwanted
       ? { outcome: unread('skipped', unwanted), copy: null }
-      : await source.get(page, { use: page.isSuspect ? 'none' : use, signal, mayRedirect });
+      : await this.hosts.across(signal, (signal, mayEnter) => {
+          const mayRedirect = async (url: string) => mayEnter(url) && this.#mayRedirect(page, url);
+          return source.get(page, { use: page.isSuspect ? 'none' : use, signal, mayRedirect });
+        });
+    if (!visit) return false;
     // A rule that has only just appeared is a reason to pause, not to skip.
     if (visit.outcome.cause === 'disallowed' && (await this.#rulesObject(page, signal))) return false;
 
@@ -276,6 +280,9 @@ export class Crawl {
       cause === 'redirect' ? outcome.evidence : state === 'done' || state === 'empty' ? copy?.head.url : null;
     const sameAs = target && target !== page.url ? this.#twinOf(page, queue.keyOf(target)) : undefined;
     if (sameAs !== undefined) return { outcome: unread('duplicate', 'redirect', target, status), sameAs };
+    const next = cause === 'redirect' && hostOf(new URL(target as string));
+    if (next && next !== page.host && this.hosts.isStopped(next))
+      return { outcome: unread('failed', 'host-held', next, status) };
     // Its twin has failed or given way meanwhile, so it has to go all the way itself.
     if (cause === 'redirect') return { outcome: { ...outcome, state: 'queued' } };
     if (cause === 'throttled' && page.tries >= MAX_TRIES) return { outcome: { ...outcome, state: 'failed' } };

@@ -195,12 +195,13 @@ export async function drive(
   }
   const parts = { ...session, queue };
   const { stopped } = crawl.hosts;
-  const alarm = crawl.alarm ?? (await pausingAlarm(parts, stopped));
+  const alarm = crawl.alarm ?? (await pausingAlarm(parts, stopped, earlier));
   if (alarm) {
     const ending = await pauseFor(parts, alarm);
     // The objection that a pause is for ends when its owner resumes. Any other outlasts that.
-    const [host] = stopped.find(([, each]) => each === alarm) ?? [];
-    if (host && !earlier.some((held) => held.host === host)) await db.write(() => forgetObjection(db, host));
+    for (const [host, each] of stopped)
+      if (each === alarm && !earlier.some((held) => held.host === host))
+        await db.write(() => forgetObjection(db, host));
     return ending;
   }
   if (!signal?.aborted) return finish(parts, stopped);

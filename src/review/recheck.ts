@@ -34,21 +34,21 @@ export async function currentReview(
   const { project, gate, objections } = reviewing;
   const sites = await revalidatedSites(project, gate, objections, signal);
   const { latest, lastProceed } = await precedentsOf(project);
-  const isAnyRead = sites.some(isRead);
+  const unread = sites.some(isRead) ? [] : (sites as UnreadOrigin[]);
+  // A host that objected on an earlier night does not turn another's outage into a refusal.
+  const missing =
+    unread.find(({ code }) => code === 'ACCESS_REVIEW') ?? unread.find((site) => !isRefusal(site)) ?? unread[0];
   if (
     latest?.outcome === 'proceed' &&
     latest.fingerprint === fingerprintOf(project) &&
     unapprovedHosts(latest, hosts).length === 0 &&
-    sites.every((site) =>
-      isRead(site) ? site.version.sha256 === reviewedHash(latest, site.origin) : isAnyRead || !isRefusal(site),
-    )
+    !(missing && isRefusal(missing)) &&
+    sites.filter(isRead).every(({ origin, version }) => version.sha256 === reviewedHash(latest, origin))
   ) {
     return { review: latest, isNew: false, obstacle: null, sites };
   }
 
   const review = await reviewSites(reviewing, sites, { hosts, signal });
-  const unread = isAnyRead ? [] : (sites as UnreadOrigin[]);
-  const missing = unread.find(isRefusal) ?? unread[0];
   const [first] = review.changes;
   const message = review.changes.map((change) => change.message).join(' ');
   // Accepting cannot clear a stop, so it is not offered.

@@ -5,7 +5,6 @@ import type { Review } from '../model/review.js';
 import { isPassing, type RunSummary } from '../model/run.js';
 import type { Project } from '../project/types.js';
 import { probeConcerns } from '../review/access.js';
-import { isRefusal } from '../review/recheck.js';
 
 /** What keeps a schedule from asking the site again until its owner acts. Passing trouble does not. */
 export async function needOfOwner(project: Project, runs: readonly RunSummary[]): Promise<Need | undefined> {
@@ -22,7 +21,10 @@ export async function needOfOwner(project: Project, runs: readonly RunSummary[])
 function wasRefused(project: Project, { outcome, layers: { access, crawlingRules } }: Review): boolean {
   if (outcome === 'proceed') return false;
   const answered = access.probes.filter(({ met }) => met !== 'paused');
-  return probeConcerns(project, answered).length > 0 || crawlingRules.some((site) => !site.file && isRefusal(site));
+  return (
+    probeConcerns(project, answered).length > 0 ||
+    crawlingRules.some((site) => !site.file && site.code === 'ACCESS_REVIEW')
+  );
 }
 
 /** Whether work was cut short: a run, or the recheck or pilot of a slot begun at `begunAt`. */

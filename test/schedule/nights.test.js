@@ -161,3 +161,44 @@ test('with accepted: true, each accepted run is told, with the counts of its cha
     ['accepted', { added: 0, changed: 0, removed: 0, unseen: 1 }],
   ]);
 });
+
+/** The shop and a second host, after a good night. */
+async function twoHosts() {
+  const other = await serveShop({ products: 4 });
+  const more = (shop) => ({
+    key: 'image',
+    scope: { origins: [shop.origin, other.origin] },
+    start: [shop, other].map(({ url }) => ({ url: url('/catalog/'), page: 'listing' })),
+    quality: { maxFailedPages: '60%' },
+  });
+  const job = await scheduled({ more });
+  await job.nights();
+  return { ...job, other };
+}
+
+test('an objection at the end of a redirect holds the host that made it, and no later redirect reaches that', async () => {
+  const { shop, other, hook, nights } = await twoHosts();
+  shop.turn = ({ id }) => id === 2 && { status: 302, headers: { location: other.url('/catalog/item/99') } };
+  other.turn = ({ id }) => id === 99 && CHALLENGE;
+  await nights();
+  other.log.length = 0;
+  expect(await nights()).toEqual(['accepted']);
+  expect(other.log).toEqual([]);
+  expect(hook.calls).toMatchObject([{ heldHosts: [new URL(other.origin).host] }]);
+});
+
+test.each([
+  ['pages', { turn: () => DOWN }],
+  ['robots.txt', { robots: DOWN }],
+])("one host's old objection does not end the schedule at an outage of the other's %s", async (_, outage) => {
+  const { shop, other, nights } = await twoHosts();
+  const { turn, robots } = shop;
+  other.turn = () => CHALLENGE;
+  await nights();
+  other.log.length = 0;
+  Object.assign(shop, outage);
+  expect(await nights()).toEqual(['paused']);
+  Object.assign(shop, { turn, robots });
+  expect(await nights()).toEqual(['accepted']);
+  expect(other.log).toEqual([]);
+});

@@ -1,7 +1,8 @@
 import { recordObjection } from '../../db/between-runs.js';
 import { appendEvent } from '../../db/journal.js';
 import type { PageQueue } from '../../db/queue.js';
-import { sleep } from '../../gate/waiting.js';
+import { hostOf } from '../../gate/host-budget.js';
+import { onAbort, sleep } from '../../gate/waiting.js';
 import { isObjection, type RunEvent } from '../../model/run.js';
 import { patienceOf } from '../../project/defaults.js';
 import type { Project } from '../../project/types.js';
@@ -85,6 +86,32 @@ export class Hosts {
     await this.#unlessCutOff(host, signal, sleep(state.rampMs, [signal]));
     state.rampMs = state.rampMs < RAMP.endMs ? 0 : state.rampMs * RAMP.factor;
     if (state.busy === 'resting') state.busy = null;
+  }
+
+  /**
+   * Runs a load that may redirect to other hosts. `mayEnter` refuses one that is stopped. Null where the load was cut off
+   * with a host that it had entered.
+   */
+  async across<Result>(
+    own: AbortSignal,
+    load: (signal: AbortSignal, mayEnter: (url: string) => boolean) => Promise<Result>,
+  ): Promise<Result | null> {
+    if (this.#project.scope.origins.length === 1) return load(own, () => true);
+    const cutOff = new AbortController();
+    const follow = (signal: AbortSignal) => onAbort([signal], (reason) => cutOff.abort(reason));
+    const stops = [follow(own)];
+    try {
+      return await load(cutOff.signal, (url) => {
+        const state = this.#of(hostOf(new URL(url)));
+        if (!state.stopped) stops.push(follow(state.cutOff.signal));
+        return !state.stopped;
+      });
+    } catch (error) {
+      if (own.aborted || !cutOff.signal.aborted) throw error;
+      return null;
+    } finally {
+      for (const stop of stops) stop();
+    }
   }
 
   /** A page was right, so any trouble is over. */

@@ -3,10 +3,11 @@ import type { KeptPages } from '../../db/kept.js';
 import { digestAfterRedirect, latencyOn, pageIn, pagesGiving } from '../../db/pages.js';
 import type { PageQueue } from '../../db/queue.js';
 import { clearSuspects, failNotices, requeuePassing } from '../../db/suspects.js';
+import { hostOf } from '../../gate/host-budget.js';
 import { unpack } from '../../load/pack.js';
 import { type Cause, kindOf, mayPass } from '../../model/causes.js';
 import { isRight, type QueuedPage, unread, type Visit } from '../../model/page.js';
-import { type LoggedRequest, requestedPages } from '../../model/run.js';
+import { isObjection, type LoggedRequest, requestedPages } from '../../model/run.js';
 import type { Project } from '../../project/types.js';
 import type { Limits, PageEvent, Verdict } from '../monitors/monitor.js';
 import { objection } from '../monitors/pages.js';
@@ -60,6 +61,8 @@ export class Triage {
   #pages: ReturnType<typeof watchHost>;
   #requests: ReturnType<typeof watchRequests>;
   #hasPassingFailures = false;
+  /** Until it has, it may be only another name for a host that it redirects to. */
+  #hasServed = false;
   #lastType = '';
   #lastSlow: Seen | null = null;
 
@@ -118,12 +121,13 @@ export class Triage {
     else this.#vitalFailures.delete(page.url);
     if (copy && copy.head.latencyMs > this.#limits.latencyMs) this.#lastSlow = seen;
     if (cause === null) this.#parts.hosts.isWell(this.#host);
+    this.#hasServed ||= cause === null && this.#answering(seen) === this.#host;
     for (const host of missedHosts(seen)) this.#missedHosts.add(host);
 
     const streak = this.#streaks.get(page.type) ?? new Streak(this.#limits);
     this.#streaks.set(page.type, streak);
     for (const verdict of [...this.#pages(event), ...streak.add(seen, event)]) {
-      if (verdict.action === 'stop') this.#stop(this.#alarm(verdict, seen));
+      if (verdict.action === 'stop') this.#heed(verdict, seen);
       // With no earlier run to measure against, nothing would show what is lost behind a page that leads to others.
       else if (event.isVital && kind === 'layout' && this.#parts.accepted === null && !verdict.digest)
         this.#stop(this.#alarm(verdict, seen), this.#parts.pilot !== null);
@@ -284,12 +288,16 @@ export class Triage {
     return mayPass(outcome.cause) || (copy?.head.latencyMs ?? 0) > slowMs ? outcome : null;
   }
 
-  /** One request, and never from a copy. An objection to it stops the host, and so rejects. */
+  /** One request, and never from a copy. An objection that stops the host rejects. */
   async #ask(page: QueuedPage, purpose: 'check' | 'probe', signal: AbortSignal): Promise<Visit> {
-    const visit = await this.#parts.source.get(page, { use: 'none', once: true, purpose, signal });
+    const { source, hosts } = this.#parts;
+    const visit = await hosts.across(signal, (signal, mayEnter) =>
+      source.get(page, { use: 'none', once: true, purpose, signal, mayRedirect: async (url) => mayEnter(url) }),
+    );
+    if (!visit) return { outcome: unread('failed', 'no-answer', 'The host that it leads to was held.'), copy: null };
     const event = { ...visit.outcome, digest: null, isVital: false, gaveData: true, required: {} };
     const [, verdict] = objection([], event, { ...this.#limits, forbidden: 1 });
-    if (verdict) this.#stop(this.#alarm(verdict, { ...visit, page }));
+    if (verdict) this.#heed(verdict, { ...visit, page });
     signal.throwIfAborted();
     return visit;
   }
@@ -304,6 +312,19 @@ export class Triage {
 
   #alarm(verdict: Verdict, seen: Seen): Alarm {
     return alarmOver(verdict, seen, this.#missedHosts);
+  }
+
+  #answering({ copy }: Seen): string {
+    return copy ? hostOf(new URL(copy.head.url)) : this.#host;
+  }
+
+  /** After a redirect, an objection is that of the host which answered. */
+  #heed(verdict: Verdict, seen: Seen): void {
+    const { hosts } = this.#parts;
+    const alarm = this.#alarm(verdict, seen);
+    const objector = isObjection(verdict.condition) ? this.#answering(seen) : this.#host;
+    hosts.stop(objector, alarm);
+    if (!this.#hasServed) hosts.stop(this.#host, alarm);
   }
 
   #stop(alarm: Alarm, isChange = false): void {
