@@ -80,9 +80,10 @@ export async function openTrial(project: Project, lent?: Gate): Promise<Trial> {
           `${ALLOWANCE} pages have been tried with no review, which is the limit. Answer the project's review, and run mayfetch review.`,
         );
       }
-      const answer = await executor.visit({ ...request, kept: undefined }, signal);
+      const mayRedirect = (url: string) => assertMayAsk(project, url).then(() => true);
+      const answer = await executor.visit({ ...request, kept: undefined }, signal, mayRedirect);
       if ('outcome' in answer && answer.outcome.cause === 'challenge') {
-        const { url } = request;
+        const { url } = answer.copy?.head ?? request;
         await db.write(() =>
           recordObjection(db, {
             host: new URL(url).host,

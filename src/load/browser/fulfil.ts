@@ -2,6 +2,7 @@ import type { Route } from 'playwright-core';
 import { classifyPage } from '../../extract/classify.js';
 import { decodeHtml } from '../../extract/document.js';
 import { REDIRECTS } from '../../gate/hop.js';
+import { causeOfStatus } from '../../model/status.js';
 import { mayBeHtml, type Resource } from '../types.js';
 
 /** These describe the bytes on the wire, which the gate has decoded, or would make a download of them. */
@@ -10,7 +11,9 @@ const MAX_CHALLENGE_BYTES = 2 ** 21;
 
 /** A challenge's script is never run, since running it is how one is solved. Nor is an error page's. */
 export function mayRender(page: Omit<Resource, 'setCookies'>): boolean {
-  return page.status < 300 && !page.leadsTo && mayBeHtml(page.headers) && classifyPage(page).kind !== 'challenge';
+  return (
+    !causeOfStatus(page.status) && !page.leadsTo && mayBeHtml(page.headers) && classifyPage(page).kind !== 'challenge'
+  );
 }
 
 /** Data and fragments of HTML may say anything, so of those only the headers count. */
