@@ -2,7 +2,7 @@ import type { Lead, PageQueue } from '../db/queue.js';
 import { finishSitemap, type QueuedSitemap } from '../db/sitemaps.js';
 import type { ErrorCode } from '../error-codes.js';
 import { isNoAnswer } from '../error-codes.js';
-import { MayfetchError } from '../errors.js';
+import { avoiding } from '../gate/avoiding.js';
 import type { Gate } from '../gate/types.js';
 import { mayPass } from '../model/causes.js';
 import { ruleText } from '../model/failure.js';
@@ -37,12 +37,16 @@ export function sitemapReader(queue: PageQueue, { scope }: Project, gate: Gate, 
   const { db } = queue;
   return async ({ id, sitemap: { urls, ...filters }, type, passes, parent }, mayAsk, signal) => {
     const { sitemapUrls } = await import('../sitemap/index.js');
-    const asked = <Result>(url: string | URL | Request, ask: () => Promise<Result>): Promise<Result> =>
-      mayAsk(new URL(String(url)).host) ? ask() : Promise.reject(new MayfetchError('HOST_HELD', 'Its host was held.'));
+    const open = avoiding(gate, (host) => !mayAsk(host));
+    /** Where each file's redirects ended, if that is in the scope. An objection is that host's. */
+    const ends = new Map<string, string>();
     const guarded: Gate = {
-      ...gate,
-      fetch: (url, init) => asked(url, () => gate.fetch(url, init)),
-      robots: (url, init) => asked(url, () => gate.robots(url, init)),
+      ...open,
+      async fetch(url, init) {
+        const response = await open.fetch(url, init);
+        if (scope.origins.includes(new URL(response.url).origin)) ends.set(String(url), response.url);
+        return response;
+      },
     };
     const batch: Lead[] = [];
     async function flush(): Promise<void> {
@@ -86,7 +90,7 @@ export function sitemapReader(queue: PageQueue, { scope }: Project, gate: Gate, 
     const objections = problems.flatMap((problem): Alarm[] => {
       const condition = OBJECTIONS[problem.code as keyof typeof OBJECTIONS];
       const message = `${sentence(problem)} The site may object to this job. Ask its owner before you go on.`;
-      return condition ? [{ condition, message, url: problem.url, saved: null }] : [];
+      return condition ? [{ condition, message, url: ends.get(problem.url) ?? problem.url, saved: null }] : [];
     });
     const isPassing = ({ url, code }: (typeof problems)[number]): boolean =>
       NOT_NOW.includes(code) || isNoAnswer(code) || mayPass(causeOfStatus(statuses.get(url) ?? 200));

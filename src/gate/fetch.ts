@@ -73,6 +73,7 @@ export class Fetcher {
       exchange.end();
       const next = redirectTarget(location, request.url);
       if (next && hops < MAX_REDIRECTS && request.redirect === 'follow') {
+        request.beforeRedirect?.(next);
         request = redirected(request, response.status, next, this.#context);
         continue;
       }

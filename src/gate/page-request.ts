@@ -18,6 +18,7 @@ export interface PageRequest {
   /** Whether the URL must have a public address. */
   readonly guarded: boolean;
   readonly redirect: Request['redirect'];
+  readonly beforeRedirect?: GateRequestInit['beforeRedirect'];
   readonly resend: boolean;
   readonly signal: AbortSignal | undefined;
   /** Held only because a Request's signal stops following its controller once the Request is collected. */
@@ -107,6 +108,7 @@ export async function fetchRequest(
     ...readRequest(url, plain, context),
     redirect: request?.redirect ?? 'follow',
     upload: init.upload,
+    beforeRedirect: init.beforeRedirect,
     sources: [input, init],
   };
 }

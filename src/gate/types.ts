@@ -46,6 +46,8 @@ export interface GateRequestInit extends RequestInit {
   readonly maxBodyBytes?: number | undefined;
   /** @internal In place of `body`, with `redirect: 'manual'`. */
   readonly upload?: Upload | undefined;
+  /** @internal Throws to keep a redirect from being followed. */
+  readonly beforeRedirect?: ((url: URL) => void) | undefined;
 }
 
 /** @internal A request's body that is sent as it comes, and so only once. */

@@ -1,4 +1,5 @@
 import type { Gate } from '../gate/types.js';
+import type { Probe } from '../model/review.js';
 import type { Project } from '../project/types.js';
 
 type MayProbe = (url: URL) => boolean;
@@ -7,6 +8,12 @@ export interface ProbeUrl {
   readonly url: URL;
   /** Where the site, not the owner, gave the URL. */
   readonly foundOn?: string;
+}
+
+interface Found {
+  readonly urls: readonly ProbeUrl[];
+  /** The sitemaps that were challenged or refused on the way, whose sites are to be asked nothing more. */
+  readonly blocks: readonly Probe[];
 }
 
 const FROM_SITEMAP = 3;
@@ -18,16 +25,17 @@ export async function probeUrls(
   gate: Gate,
   mayProbe: MayProbe,
   signal: AbortSignal | undefined,
-): Promise<ProbeUrl[]> {
+): Promise<Found> {
   const named = namedUrls(project, mayProbe);
-  if (named.length > 0) return named;
+  if (named.length > 0) return { urls: named, blocks: [] };
   const listed = await listedUrls(project, gate, mayProbe, signal);
-  if (listed.length > 0) return listed;
+  if (listed.urls.length > 0) return listed;
   const { origins, paths } = project.scope;
-  return paths
+  const urls = paths
     .map((pattern) => pattern.replace(/\*.*|\$$/, '') || '/')
     .flatMap((root) => origins.map((origin) => ({ url: new URL(origin + root) })))
     .filter(({ url }) => mayProbe(url));
+  return { ...listed, urls };
 }
 
 /** One of each origin and page type comes before a second of any. */
@@ -50,21 +58,31 @@ async function listedUrls(
   gate: Gate,
   mayProbe: MayProbe,
   signal: AbortSignal | undefined,
-): Promise<ProbeUrl[]> {
+): Promise<Found> {
   const [source] = graph.starts.flatMap((start) => ('sitemap' in start ? start.sitemap : []));
-  if (!source) return [];
+  if (!source) return { urls: [], blocks: [] };
   const { sitemapUrls } = await import('../sitemap/index.js');
   const { urls, ...filters } = source;
   const timeout = AbortSignal.timeout(SITEMAP_TIME_MS);
   const options = { ...filters, signal: AbortSignal.any(signal ? [signal, timeout] : [timeout]) };
   const found: ProbeUrl[] = [];
+  const statuses = new Map<string, number | null>();
+  const stopListening = gate.on('request', ({ url, status }) => statuses.set(url, status));
+  const listing = sitemapUrls(gate, urls.length > 0 ? urls : scope.origins, options);
   try {
-    for await (const entry of sitemapUrls(gate, urls.length > 0 ? urls : scope.origins, options)) {
+    for await (const entry of listing) {
       const url = new URL(entry.url);
       if (mayProbe(url) && found.push({ url, foundOn: entry.sitemap }) === FROM_SITEMAP) break;
     }
   } catch (error) {
     if (!timeout.aborted) throw error;
+  } finally {
+    stopListening();
   }
-  return found;
+  const blocks = listing.summary.files.flatMap(({ url, problem }): Probe[] => {
+    const met = problem?.code === 'CHALLENGE' ? 'challenge' : problem?.code === 'REFUSED' ? 'forbidden' : null;
+    const status = statuses.get(url);
+    return met && status ? [{ url, status, met, detail: null }] : [];
+  });
+  return { urls: found, blocks };
 }

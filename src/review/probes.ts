@@ -1,6 +1,8 @@
 import type { KeptPages } from '../db/kept.js';
 import { classifyPage, looksLikeChallengeUrl, looksLikeLoginUrl } from '../extract/classify.js';
-import type { Gate, SiteRules } from '../gate/types.js';
+import { avoiding } from '../gate/avoiding.js';
+import { hostOf } from '../gate/host-budget.js';
+import type { Gate } from '../gate/types.js';
 import { httpLoader } from '../load/http.js';
 import { pack } from '../load/pack.js';
 import { mayBeHtml } from '../load/types.js';
@@ -17,6 +19,7 @@ import type { Project } from '../project/types.js';
 import { headerPreferences } from '../robots/preferences.js';
 import { describeHeaderPreferences } from '../robots/preferences-text.js';
 import { probeUrls } from './probe-urls.js';
+import { isRead, type Site } from './sites.js';
 
 /** Each hop of a redirect counts as one. */
 const MAX_PROBES = 5;
@@ -32,13 +35,14 @@ export async function probeAccess(
   project: Project,
   gate: Gate,
   kept: KeptPages,
-  sites: readonly SiteRules[],
+  sites: readonly Site[],
   signal: AbortSignal | undefined,
 ): Promise<Probe[]> {
-  const rules = new Map(sites.map((site) => [site.origin, site.rules]));
+  const rules = new Map(sites.filter(isRead).map((site) => [site.origin, site.rules]));
+  const unread = new Set(sites.filter((site) => !isRead(site)).map(({ origin }) => hostOf(new URL(origin))));
   const mayProbe = (url: URL): boolean =>
     isWanted(project.scope, url) && (rules.get(url.origin)?.isAllowed(url) ?? false);
-  if (sites.length === 0) return [];
+  if (rules.size === 0) return [];
   const job = jobOf(project);
   const loader = httpLoader(gate, job);
   const keyOf = identityIn(project.scope);
@@ -96,7 +100,17 @@ export async function probeAccess(
     });
   }
 
-  for (const { url, foundOn } of await probeUrls(project, gate, mayProbe, signal)) {
+  const { urls, blocks } = await probeUrls(
+    project,
+    avoiding(gate, (host) => unread.has(host)),
+    mayProbe,
+    signal,
+  );
+  for (const block of blocks) {
+    probes.push(block);
+    leftAlone.add(new URL(block.url).origin);
+  }
+  for (const { url, foundOn } of urls) {
     if (probes.length >= MAX_PROBES) break;
     const address = pageAddress(url, false);
     if (!probes.some((each) => keyOf(each.url) === keyOf(address))) await probe(address, address, foundOn, []);

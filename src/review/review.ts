@@ -103,7 +103,7 @@ export async function reviewSites(
   ];
   // A job that is stopped, has no contact, or waits for its owner's acceptance, requests no page at all.
   const mayProbe = pending.length + noContact.length === 0 && !concerns.some(({ outcome }) => outcome === 'stop');
-  const probes = mayProbe ? await probeAccess(project, gate, kept, read, signal) : [];
+  const probes = mayProbe ? await probeAccess(project, gate, kept, sites, signal) : [];
   signal?.throwIfAborted();
   concerns.push(...probeConcerns(project, probes));
   concerns.sort((a, b) => GRAVEST_FIRST.indexOf(a.outcome) - GRAVEST_FIRST.indexOf(b.outcome));

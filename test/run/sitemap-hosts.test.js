@@ -1,0 +1,51 @@
+import { review, run } from 'mayfetch/scrape';
+import { expect, test } from 'vitest';
+import { shopProject } from '../support/shop.js';
+import { serveSite } from './site.js';
+
+const CHALLENGE = { status: 403, headers: { 'cf-mitigated': 'challenge' } };
+
+/** Sites with one page and a sitemap each, under one project. */
+async function mappedSites(count) {
+  const sitemap = ({ origin }) => ({ body: `${origin}/chair\n` });
+  const routes = () => ({ '/sitemap.xml': sitemap, '/chair': ({ host }) => `<h1>Chair of ${host}</h1>` });
+  const sites = await Promise.all(Array.from({ length: count }, () => serveSite(routes())));
+  const { file } = shopProject(sites[0], {
+    scope: { origins: sites.map(({ origin }) => origin) },
+    start: sites.map(({ url }) => ({ sitemap: url('/sitemap.xml'), page: 'item' })),
+    pages: { item: { fields: { name: 'h1' } } },
+    quality: { maxFailedPages: '60%', maxRecordDrop: '90%' },
+  });
+  return { sites, file };
+}
+
+test('a host that objected is asked for no sitemap, by a new review or through a redirect', async () => {
+  const { sites, file } = await mappedSites(3);
+  const [held, moved, open] = sites;
+  await run(file);
+  held.routes['/chair'] = CHALLENGE;
+  await run(file);
+  held.log.length = 0;
+  open.robots += '# A new comment\n';
+  moved.routes['/sitemap.xml'] = { status: 301, headers: { location: held.url('/sitemap.xml') } };
+  expect(await run(file)).toMatchObject({ outcome: 'accepted', review: { id: 2 } });
+  expect(held.log).toEqual([]);
+});
+
+test('a sitemap that is challenged in a review is the last request', async () => {
+  const { sites, file } = await mappedSites(1);
+  sites[0].routes['/sitemap.xml'] = CHALLENGE;
+  expect((await review(file)).outcome).toBe('ask');
+  expect(sites[0].asked()).toEqual(['403 /sitemap.xml']);
+});
+
+test("a challenge at the end of a sitemap's redirect holds the host that made it", async () => {
+  const { sites, file } = await mappedSites(3);
+  const [, moved, held] = sites;
+  await run(file);
+  moved.routes['/sitemap.xml'] = { status: 301, headers: { location: held.url('/moved.xml') } };
+  held.routes['/moved.xml'] = CHALLENGE;
+  held.asked();
+  await run(file);
+  expect(held.asked()).toEqual(['403 /moved.xml']);
+});
