@@ -14,7 +14,7 @@ import { finishSitemap, sitemapPages, sitemapProblems } from '../db/sitemaps.js'
 import { MayfetchError } from '../errors.js';
 import { type Cause, kindOf } from '../model/causes.js';
 import { ruleText } from '../model/failure.js';
-import { jobOf, unread, type Visit } from '../model/page.js';
+import { isRight, jobOf, unread, type Visit } from '../model/page.js';
 import { isUnfinished, type RunSummary } from '../model/run.js';
 import { type ProjectSource, projectFrom } from '../project/load.js';
 import { warnOfUnknownOptions } from '../unknown-options.js';
@@ -131,7 +131,11 @@ async function pagesOf({ project, db, kept }: Session, queue: PageQueue, source:
       const copy = same ?? all.find(({ head }) => head.fetchedAt >= since);
       if (!copy || !(await copies.mayUse(copy, url))) return missing;
       const fetchedAt = (same && was?.fetchedAt) || copy.head.fetchedAt;
-      return (await copies.read(copy, { ...copy.head, fetchedAt }, type)) ?? missing;
+      const visit = (await copies.read(copy, { ...copy.head, fetchedAt }, type)) ?? missing;
+      // Its status says whether it had moved for good.
+      return was?.cause === 'redirect' && isRight(visit.outcome)
+        ? { ...visit, outcome: { ...visit.outcome, status: was.status } }
+        : visit;
     },
   };
 }

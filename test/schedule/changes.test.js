@@ -1,4 +1,4 @@
-import { exportChanges, exportRecords, run } from 'mayfetch/scrape';
+import { exportChanges, exportRecords, replay, run } from 'mayfetch/scrape';
 import { expect, test } from 'vitest';
 import { simulatedClock } from '../support/clock.js';
 import { serve } from '../support/server.js';
@@ -127,6 +127,13 @@ test.each([
   await night({ answers });
   await night({ answers: { '/list/x?page=2': 500 } });
   expect(await changesOn({ answers: { '/list/x?page=3': pastTheEnd } })).toEqual(['removed e', 'removed f']);
+});
+
+test('a replay removes nothing behind a category that redirected for the time being', async () => {
+  const { project, night } = await watched('links', { x: 'ab', y: 'cd' });
+  await night();
+  await night({ answers: { '/list/y': TO_FIRST } });
+  expect((await replay(project.file)).totals).toMatchObject({ records: 2, unseen: 2 });
 });
 
 test('a record past maxPages is neither removed nor added again', async () => {
