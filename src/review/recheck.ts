@@ -15,7 +15,7 @@ export interface Clearance {
   readonly sites: readonly Site[];
 }
 
-export const isRefusal = ({ code }: UnreadOrigin): boolean => code === 'ACCESS_REVIEW' || code === 'OBJECTED';
+const isRefusal = ({ code }: UnreadOrigin): boolean => code === 'ACCESS_REVIEW' || code === 'OBJECTED';
 
 export const unreadObstacle = (site: UnreadOrigin): Obstacle => ({
   condition: isRefusal(site) ? 'needs-review' : 'site-unavailable',
