@@ -75,6 +75,8 @@ export async function retrieveRobots(origin: string, options: RetrievalOptions):
       const hasRules = isFile && parseRobots(bytes).groups.length > 0;
       const challenge = hasRules ? null : await challengeIn(url, response, looksLikeHtml(bytes) ? bytes : null);
       if (challenge) return { kind: 'refused', ...answer, challenge };
+      const isPromise = status === 202 && !hasRules && (looksLikeHtml(bytes) || isBlank(bytes));
+      if (isPromise) return unreachable('the server answered 202, with no file yet', response);
       if (isFile) return { kind: 'rules', ...answer, bytes };
       if (status === 304 && Object.keys(validators).length > 0) return { kind: 'unchanged', ...answer };
       if (status === 401 || status === 403 || status === 999) return { kind: 'refused', ...answer };
@@ -106,6 +108,8 @@ async function errorPage({ status, body, discard }: HopResponse): Promise<Uint8A
   discard();
   return bytes ?? new Uint8Array();
 }
+
+const isBlank = (bytes: Uint8Array): boolean => new TextDecoder().decode(bytes).trim() === '';
 
 /** 429 means "later", and 407 is a proxy speaking: neither says that the site has no file. */
 function isMissing(status: number): boolean {

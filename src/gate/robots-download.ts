@@ -10,6 +10,7 @@ import { retrieveRobots } from './retrieve-robots.js';
 import {
   afterRetrieval,
   DAY_MS,
+  failuresInARow,
   NO_ENTRY,
   ROBOTS_PREFIX,
   type RobotsEntry,
@@ -105,7 +106,7 @@ export class RobotsDownloads {
       send: this.#sender(url, guarded, first),
       identity,
       timeoutMs: settings.robotsTimeoutMs,
-      failures: before.entry.failure?.count ?? 0,
+      failures: failuresInARow(before.entry, before.now),
       cached: before.entry.copy,
     });
     closed.throwIfAborted();

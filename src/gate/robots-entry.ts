@@ -42,6 +42,10 @@ export const sha256Of = (bytes: Uint8Array): string => createHash('sha256').upda
 /** Until when the entry answers without a request: with rules or, during a back-off, with a refusal. */
 export const settledUntil = ({ copy, failure }: RobotsEntry): number => failure?.retryAt ?? copy?.expiresAt ?? 0;
 
+/** An outage that nobody has met for an hour is taken to have ended, so the next one starts at the shortest back-off. */
+export const failuresInARow = ({ failure }: RobotsEntry, now: number): number =>
+  failure && now < failure.retryAt + 60 * MINUTE ? failure.count : 0;
+
 /** What the site allows, within a minute and the RFC's 24 hours (2.4). */
 function lifetimeMs(headers: HeaderFields): number {
   if (!/max-age|no-cache|no-store/i.test(headers['cache-control'] ?? '') && !('expires' in headers))
@@ -54,7 +58,7 @@ export function afterRetrieval(entry: RobotsEntry, retrieval: Retrieval, now: nu
   if (retrieval.kind === 'unreachable') {
     const { url, status, reason } = retrieval;
     const retryAt = now + retrieval.retryAt - Date.now();
-    return { ...entry, failure: { url, status, reason, retryAt, at: now, count: (entry.failure?.count ?? 0) + 1 } };
+    return { ...entry, failure: { url, status, reason, retryAt, at: now, count: failuresInARow(entry, now) + 1 } };
   }
   const { kind, url, status, headers, challenge } = retrieval;
   if (kind === 'unchanged') {

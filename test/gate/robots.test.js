@@ -39,6 +39,27 @@ test.each([500, 503, 206, 304, 407])('%i closes the site, whatever the body', as
   expect(server.paths()).toEqual(['/robots.txt']);
 });
 
+test("yesterday's outage does not lengthen today's back-off", async () => {
+  const { pass } = fakeClock();
+  const { server, gate } = await visit({ status: 503 });
+  const backoffs = [];
+  for (const ms of [0, 5000, 86_400_000, 5000]) {
+    pass(ms);
+    const { retryAt } = await failure(gate.fetch(server.url('/a')));
+    backoffs.push(Math.round((retryAt - Date.now()) / 5000) * 5);
+  }
+  expect(backoffs).toEqual([5, 10, 5, 10]);
+});
+
+test.each([
+  ['nothing', '', 'ROBOTS_UNREACHABLE'],
+  ['a page', '<html><script src="/wait.js"></script></html>', 'ROBOTS_UNREACHABLE'],
+  ['rules', 'User-agent: *\nDisallow: /a\n', 'DISALLOWED'],
+])('a 202 with %s opens nothing', async (_, body, code) => {
+  const { get } = await visit({ status: 202, body });
+  expect(await get('/a')).toBe(code);
+});
+
 test('asks again after a doubling back-off, and then uses the rules', async () => {
   const { pass } = fakeClock();
   let robots = { status: 500 };
