@@ -38,6 +38,7 @@ test.each([
     () => html('<h1>Wait</h1>', { status: 429, headers: { 'x-vercel-mitigated': 'challenge' } }),
     'challenge',
   ],
+  ['a script page with 202', () => html('<script src="/check.js"></script>', { status: 202 }), 'shell'],
   ['a challenge with 503', () => html(CHALLENGE, { status: 503 }), 'challenge'],
   ...[402, 406, 418, 451, 999].map((status) => [`a ${status}`, () => html('<h1>No</h1>', { status }), 'forbidden']),
 ])('%s stops the run at once, and is never resent', async (_, answer, condition) => {

@@ -32,6 +32,8 @@ export function judge(copy: PageCopy, typeName: string, job: PageJob): PageOutco
   const page = parse(views?.[0] ?? body);
   const challenge = challengeOn(page, status, headers);
   if (challenge) return unread('failed', 'challenge', challenge, status);
+  const block = status === 202 && blockIn(page, copy, job);
+  if (block) return unread('failed', block.kind, block.reason, status);
   const cause = causeOfStatus(status);
   if (cause) return unread(kindOf(cause) === 'wait' ? 'queued' : 'failed', cause, null, status);
   if (page.defect) return unread('failed', 'defect', DEFECTS[page.defect], status);
@@ -55,11 +57,11 @@ function redirected(target: string, status: number, { scope }: PageJob): PageOut
 
 function verdictOn(
   page: ParsedResponse,
-  { url, status, headers, body }: PageCopy,
+  copy: PageCopy,
   { marker, empty, directives }: Extraction,
   reading: Reading,
   type: PageType,
-  { driver }: PageJob,
+  job: PageJob,
 ): [PageOutcome['state'], Cause?, string?] {
   if (empty) return ['empty'];
   const { rows, links, sitemaps, fill } = reading;
@@ -69,19 +71,28 @@ function verdictOn(
   const isWhole = shares.length > 1 && shares.every(({ filled, total }) => total > 0 && filled === total);
 
   // The page's own marker, or a whole record, is better evidence than a guess at a login or a shell.
-  if (page.format === 'html' && (marker === false || isBlank || (marker === null && !isWhole))) {
-    const { kind, reason } = classifyParsed(page, status, headers);
-    // With no script to run, a browser would find nothing more: that is an empty template.
-    const isMet = kind !== 'shell' || (driver === 'fast' && /<script/i.test(Buffer.from(body).toString('latin1')));
-    if (kind !== 'content' && isMet) return ['failed', kind, reason];
-  }
+  const block = (marker === false || isBlank || (marker === null && !isWhole)) && blockIn(page, copy, job);
+  if (block) return ['failed', block.kind, block.reason];
   if (marker === false) return ['failed', 'no-marker', type.marker as string];
   if (isBlank) return ['blank', 'no-data'];
   if (page.isGarbled && JSON.stringify([rows, links.map(({ passes }) => passes)]).includes('\ufffd'))
     return ['failed', 'garbled'];
-  if (lacksItems(url, type, reading)) return ['done', 'no-items'];
+  if (lacksItems(copy.url, type, reading)) return ['done', 'no-items'];
   const missing = requiredFields(type).filter((field) => (fill[field]?.filled ?? 0) < (fill[field]?.total ?? 0));
   return missing.length > 0 ? ['done', 'field-missing', missing.join(', ')] : ['done'];
+}
+
+/** The challenge, login or script shell that a page looks like. */
+function blockIn(
+  page: ParsedResponse,
+  { status, headers, body }: PageCopy,
+  { driver }: PageJob,
+): { kind: Cause; reason: string } | null {
+  if (page.format !== 'html') return null;
+  const { kind, reason } = classifyParsed(page, status, headers);
+  // With no script to run, a browser would find nothing more: that is an empty template.
+  const isMet = kind !== 'shell' || (driver === 'fast' && /<script/i.test(Buffer.from(body).toString('latin1')));
+  return kind !== 'content' && isMet ? { kind, reason } : null;
 }
 
 /** A list's pager outlives a change to its items, and would carry a run past every page that it can no longer read. */
