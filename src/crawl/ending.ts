@@ -6,9 +6,10 @@ import { hostsOf, suspectKeys } from '../db/pages.js';
 import type { PageQueue } from '../db/queue.js';
 import { ownRecordCount, rekey } from '../db/rekey.js';
 import { acceptedBefore, endRun, latestRun, runRow, summaryOf, takeColumnsFromRecords } from '../db/runs.js';
-import { failUnread, requeueSuspects } from '../db/suspects.js';
+import { failUnread, requeueStreaks, requeueSuspects } from '../db/suspects.js';
 import { carryUnseen, dropShiftedRows, fillsUnknownHole } from '../db/unseen.js';
 import { counted } from '../figures.js';
+import { hostOf } from '../gate/host-budget.js';
 import { withoutLogins } from '../logins.js';
 import { type HeldHost, isPassing, type Pause, type RunSummary, requestedPages } from '../model/run.js';
 import { keyFieldsOf } from '../project/defaults.js';
@@ -50,7 +51,7 @@ export async function pausingAlarm(
 
 export async function pauseFor(
   { project, queue, kept }: Omit<Parts, 'hooks'>,
-  { condition, message, url, saved }: Alarm,
+  { condition, message, url, saved, isChange }: Alarm,
 ): Promise<Ending> {
   const { db, run } = queue;
   let savedPage: string | null = null;
@@ -72,7 +73,10 @@ export async function pauseFor(
       pause: { ...pause, savedPage: savedPage && relative(dirname(project.file), savedPage) },
     });
     // A pilot never resumes, and its wrong rows are what its owner has to see.
-    if (runRow(db, run).kind === 'run') requeueSuspects(queue, project.pause.window);
+    if (runRow(db, run).kind === 'run') {
+      requeueSuspects(queue, project.pause.window);
+      if (isChange && url) requeueStreaks(queue, hostOf(new URL(url)));
+    }
     if (project.hooks) takeColumnsFromRecords(db, run);
     return endRun(db, run, () => ['paused', [message]]);
   });

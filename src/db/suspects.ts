@@ -5,7 +5,9 @@ import { type Database, SHELF } from './schema.js';
 
 /** Wrong pages among this many windows before a pause are taken to share its cause. */
 const WINDOWS_BLAMED = 5;
-const PASSING = `state = 'failed' AND cause IN (${causesOfKind('passing').map((cause) => `'${cause}'`)})`;
+const quoted = (causes: readonly Cause[]): string => causes.map((cause) => `'${cause}'`).join();
+const PASSING = `state = 'failed' AND cause IN (${quoted(causesOfKind('passing'))})`;
+const WRONG = `state IN ('failed', 'blank') AND cause IN (${quoted([...causesOfKind('layout'), ...causesOfKind('missing')])})`;
 
 function setRowsAside(db: Database, run: number, pages: string, ...values: (string | number)[]): void {
   db.prepare(
@@ -27,6 +29,19 @@ export function requeueSuspects(queue: PageQueue, window: number, only?: readonl
     const recent = `suspect AND host = ?2 AND state NOT IN ('queued', 'skipped') AND turn > coalesce((${earlier}), 0)`;
     requeue(queue, recent, host, WINDOWS_BLAMED * window);
   }
+  queue.recount();
+}
+
+/**
+ * Queues a host's notices, and its wrong pages since the last right one of their type, however many, and whatever a check
+ * made of them. Left as they are, they would have the run rejected after the site is mended.
+ */
+export function requeueStreaks(queue: PageQueue, host: string): void {
+  const lastRight = queue.db.prepare<{ type: string; turn: number }>(
+    `SELECT type, max(iif(state = 'done' AND cause IS NULL, turn, 0)) AS turn FROM pages WHERE run = ? AND host = ? GROUP BY type`,
+  );
+  for (const { type, turn } of lastRight.all(queue.run, host))
+    requeue(queue, `${WRONG} AND host = ?2 AND type = ?3 AND (turn > ?4 OR cause = 'notice')`, host, type, turn);
   queue.recount();
 }
 

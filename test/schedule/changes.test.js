@@ -227,3 +227,18 @@ test('export and --changes say on standard error that a newer run was not accept
     expect([code, stderr]).toEqual([0, expect.stringContaining('The newer run 4 was not accepted (rejected)')]);
   }
 });
+
+test('a run that paused for a long streak of wrong pages fetches them all again, checked or not', async () => {
+  const { project, scope, night } = await watched(
+    'links',
+    { x: 'abcdefghijklmnop' },
+    { pause: { window: 4, badPages: 2 } },
+  );
+  project.edit({ scope: { ...scope, maxPages: 40 }, quality: { maxFailedPages: '30%' } });
+  await night();
+  const answers = Object.fromEntries(
+    [...'cdefghijklmnop'].map((name) => [`/item/${name}`, html('<h1>Our new look</h1>')]),
+  );
+  await night({ answers }, 'paused');
+  expect((await night()).totals).toMatchObject({ records: 16, pages: { failed: 0 } });
+});
