@@ -3,6 +3,7 @@ import { finishSitemap, type QueuedSitemap } from '../db/sitemaps.js';
 import type { ErrorCode } from '../error-codes.js';
 import { isNoAnswer } from '../error-codes.js';
 import { avoiding } from '../gate/avoiding.js';
+import { hostOf } from '../gate/host-budget.js';
 import type { Gate } from '../gate/types.js';
 import { mayPass } from '../model/causes.js';
 import { ruleText } from '../model/failure.js';
@@ -19,6 +20,9 @@ const NOT_NOW: readonly ErrorCode[] = ['ROBOTS_UNREACHABLE', 'PAUSED'];
 /** A script that dies answers with nothing, which is no evidence that a sitemap's pages have gone. */
 const BLANK = { code: 'NOT_A_SITEMAP', reason: 'It is blank.' } as const;
 
+const lostSentence = (url: string): string =>
+  `The sitemap ${url} was not read, since the robots.txt that named it is missing or empty. If that lasts, give the sitemaps' own URLs in the project.`;
+
 export interface Discovery {
   /** From hosts that object. */
   readonly objections: readonly Alarm[];
@@ -33,10 +37,13 @@ export type SitemapReader = (
   signal: AbortSignal,
 ) => Promise<Discovery>;
 
-export function sitemapReader(queue: PageQueue, { scope }: Project, gate: Gate, limit: number): SitemapReader {
+export function sitemapReader(queue: PageQueue, project: Project, gate: Gate, limit: number): SitemapReader {
   const { db } = queue;
+  const { scope } = project;
   return async ({ id, sitemap: { urls, ...filters }, type, passes, parent }, mayAsk, signal) => {
     const { sitemapUrls } = await import('../sitemap/index.js');
+    const { lostSitemaps } = await import('../review/named-sitemaps.js');
+    const starts = urls.length > 0 ? urls : scope.origins;
     const open = avoiding(gate, (host) => !mayAsk(host));
     /** Where each file's redirects ended, if that is in the scope. An objection is that host's. */
     const ends = new Map<string, string>();
@@ -61,7 +68,7 @@ export function sitemapReader(queue: PageQueue, { scope }: Project, gate: Gate, 
     }
     const statuses = new Map<string, number | null>();
     const stopListening = gate.on('request', ({ url, status }) => statuses.set(url, status));
-    const listing = sitemapUrls(guarded, urls.length > 0 ? urls : scope.origins, {
+    const listing = sitemapUrls(guarded, starts, {
       ...filters,
       signal,
       onNotice({ kind, url, sitemap: foundOn, reason }) {
@@ -100,7 +107,11 @@ export function sitemapReader(queue: PageQueue, { scope }: Project, gate: Gate, 
       : null;
     if (objections.length > 0 || outage) return { objections, outage };
 
-    await db.write(() => finishSitemap(db, id, problems.slice(0, MAX_PROBLEMS).map(sentence)));
+    const tried = new Set(listing.summary.files.map(({ url }) => url));
+    const askable = starts.filter((start) => mayAsk(hostOf(new URL(start))));
+    const lost = (await lostSitemaps(project, gate, askable, signal)).filter((url) => !tried.has(url));
+    const holes = [...problems.map(sentence), ...lost.map(lostSentence)];
+    await db.write(() => finishSitemap(db, id, holes.slice(0, MAX_PROBLEMS)));
     return { objections, outage };
   };
 }

@@ -85,7 +85,7 @@ export class Walk {
 
   async #discover(start: URL): Promise<void> {
     const add = (url: URL, foundOn?: string) => this.#sources.set(url.href, { url, start, foundOn, level: 1 });
-    if (start.search || !['/', '/robots.txt'].includes(start.pathname)) return void add(start);
+    if (!isSite(start)) return void add(start);
     const robotsUrl = `${start.origin}/robots.txt`;
     const named = await this.#named(start).catch((error) =>
       this.#record(robotsUrl, { entries: 0, problem: this.#problem(error) }),
@@ -200,6 +200,9 @@ export class Walk {
     this.#options.onNotice?.({ kind, sitemap, url, reason });
   }
 }
+
+/** Whether a start stands for the sitemaps that its robots.txt names. */
+export const isSite = ({ search, pathname }: URL): boolean => !search && ['/', '/robots.txt'].includes(pathname);
 
 function whyInvalid(location: string | null): string {
   if (!location) return 'An entry has no readable URL.';

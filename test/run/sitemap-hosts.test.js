@@ -1,7 +1,7 @@
 import { review, run } from 'mayfetch/scrape';
 import { expect, test } from 'vitest';
 import { shopProject } from '../support/shop.js';
-import { serveSite } from './site.js';
+import { serveSite, siteProject } from './site.js';
 
 const CHALLENGE = { status: 403, headers: { 'cf-mitigated': 'challenge' } };
 
@@ -48,4 +48,30 @@ test("a challenge at the end of a sitemap's redirect holds the host that made it
   held.asked();
   await run(file);
   expect(held.asked()).toEqual(['403 /moved.xml']);
+});
+
+test('the records of a sitemap that only robots.txt names are unseen while that is missing, and removed when it drops the name', async () => {
+  const site = await serveSite({
+    '/sitemap.xml': ({ origin }) => ({ body: `${origin}/chair\n` }),
+    '/more.xml': ({ origin }) => ({ body: `${origin}/table\n` }),
+    '*': ({ pathname }) => `<h1>${pathname}</h1>`,
+  });
+  const { file } = siteProject(site, {
+    start: [{ sitemap: site.url('/'), page: 'item' }],
+    pages: { item: { fields: { name: 'h1' } } },
+    quality: { maxRecordDrop: '90%' },
+  });
+  const naming = (...paths) => paths.map((path) => `Sitemap: ${site.url(path)}\n`).join('');
+  const counts = [];
+  for (const robots of [
+    naming('/sitemap.xml', '/more.xml'),
+    { status: 404 },
+    { status: 404 },
+    naming('/sitemap.xml'),
+  ]) {
+    site.robots = robots;
+    const { records, unseen = 0 } = (await run(file)).run.totals;
+    counts.push(`${records} and ${unseen} unseen`);
+  }
+  expect(counts).toEqual(['2 and 0 unseen', '1 and 1 unseen', '1 and 1 unseen', '1 and 0 unseen']);
 });
