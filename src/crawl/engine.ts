@@ -196,7 +196,8 @@ export class Crawl {
     const visit = unwanted
       ? { outcome: unread('skipped', unwanted), copy: null }
       : await this.hosts.across(signal, (signal, mayEnter) => {
-          const mayRedirect = async (url: string) => mayEnter(url) && this.#mayRedirect(page, url);
+          const mayRedirect = async (url: string, isPart = false) =>
+            mayEnter(url) && (isPart || this.#mayRedirect(page, url));
           return source.get(page, { use: page.isSuspect ? 'none' : use, signal, mayRedirect });
         });
     if (!visit) return false;

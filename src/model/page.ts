@@ -179,8 +179,11 @@ export interface Unchanged {
   readonly unchanged: PageHead;
 }
 
-/** Asked before a page's redirect is followed. False where the run has that page already. */
-export type MayRedirect = (url: string) => Promise<boolean>;
+/**
+ * Asked before a page's redirect is followed, and with `isPart` before a browser asks another host for anything. False where
+ * the host is held or, for a redirect, the run has that page already.
+ */
+export type MayRedirect = (url: string, isPart?: boolean) => Promise<boolean>;
 
 export const unread = (
   state: PageState,

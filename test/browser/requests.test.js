@@ -1,12 +1,13 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { pilot } from 'mayfetch/scrape';
+import { pilot, run } from 'mayfetch/scrape';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { findChromium } from '../../dist/load/browser/chromium.js';
-import { serveSite, siteProject } from '../run/site.js';
+import { exported, serveSite, siteProject } from '../run/site.js';
 import { describeWithChromium } from '../support/browser.js';
 import { tempFile } from '../support/files.js';
 import { redirect, serve } from '../support/server.js';
+import { shopProject } from '../support/shop.js';
 
 const pilotOf = (site, settings) => {
   const pages = { item: { marker: 'h1', fields: { name: 'h1' } } };
@@ -33,6 +34,28 @@ describeWithChromium("a page's own requests", () => {
     const site = await serveSite({ '/': `<script>${script}</script>`, '/data': '<h1>Chair</h1>' });
     expect((await pilotOf(site)).pilot.records).toEqual([{ name: 'Chair' }]);
     expect(site.paths()).not.toContain('/ahead');
+  });
+
+  test('none goes to a host that has objected, and a page that needed it gives no record', async () => {
+    const held = await serveSite({
+      '/': '<h1>Lamp</h1>',
+      '/price.js': { body: 'document.querySelector("p").append(5)' },
+    });
+    const site = await serveSite({ '/': '<h1>Chair</h1>', '/table': '<h1>Table</h1>' });
+    const { file } = shopProject(site, {
+      driver: 'fulljs',
+      scope: { origins: [site.origin, held.origin] },
+      start: [site.url('/'), site.url('/table'), held.url('/')].map((url) => ({ url, page: 'item' })),
+      pages: { item: { marker: 'h1', fields: { name: 'h1' } } },
+      quality: { maxFailedPages: '70%' },
+    });
+    held.routes['/'] = { status: 403, headers: { 'cf-mitigated': 'challenge' } };
+    await run(file);
+    held.log.length = 0;
+    site.routes['/table'] += `<p></p><script src="${held.url('/price.js')}"></script>`;
+    await run(file);
+    expect(held.log).toEqual([]);
+    expect(await exported(file)).toEqual([{ name: 'Chair' }]);
   });
 
   test('one that redirects to a refused host is reported under that host', async () => {

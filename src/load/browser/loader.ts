@@ -32,6 +32,16 @@ const plainCookie = ({ name, value, domain, path, expires, secure, httpOnly }: C
   httpOnly,
 });
 
+/** A yes lasts for the page, which is cut off if a host that it has entered is stopped. */
+function onceForEachHost(page: string, mayRedirect: MayRedirect | undefined): TrafficRules['mayAsk'] {
+  const answers = new Map([[new URL(page).host, Promise.resolve(true)]]);
+  return ({ host, href }) => {
+    const answer = answers.get(host) ?? mayRedirect?.(href, true) ?? Promise.resolve(true);
+    answers.set(host, answer);
+    return answer;
+  };
+}
+
 /**
  * Fetches a page by plain HTTP and, if it is HTML, renders it in Chromium. Each has a fresh context, so that only its
  * request's cookies pass from one to the next.
@@ -39,7 +49,7 @@ const plainCookie = ({ name, value, domain, path, expires, secure, httpOnly }: C
 export class BrowserLoader implements Loader {
   readonly #job: PageJob;
   readonly #http: Loader;
-  readonly #rules: TrafficRules;
+  readonly #rules: Omit<TrafficRules, 'mayAsk'>;
   readonly #executable: string;
   #chromium: Promise<Chromium> | undefined;
 
@@ -75,12 +85,13 @@ export class BrowserLoader implements Loader {
     if (!mayRender(sent) || formatOf({ ...sent, encoding: this.#job.encoding }, type) !== 'html') return sent;
     // An application may route by the fragment.
     const document = { ...sent, url: sent.url + request.url.slice(url.length) };
+    const rules = { ...this.#rules, mayAsk: onceForEachHost(sent.url, mayRedirect) };
     for (let attempts = 0; ; ) {
       this.#chromium ??= launchChromium(this.#executable);
       const launched = this.#chromium;
       const chromium = await launched;
       try {
-        return await this.#render(chromium, document, type, signal);
+        return await this.#render(chromium, rules, document, type, signal);
       } catch (cause) {
         signal.throwIfAborted();
         if (cause instanceof Unrendered) return copyOf(cause.answer, sent.cookies, sent.setsCookies);
@@ -101,7 +112,13 @@ export class BrowserLoader implements Loader {
     await (await this.#chromium?.catch(() => undefined))?.close();
   }
 
-  async #render({ browser }: Chromium, sent: PageCopy, type: PageType, outer: AbortSignal): Promise<PageCopy> {
+  async #render(
+    { browser }: Chromium,
+    rules: TrafficRules,
+    sent: PageCopy,
+    type: PageType,
+    outer: AbortSignal,
+  ): Promise<PageCopy> {
     const { agent, browser: waits } = this.#job;
     const startedAt = performance.now() - sent.latencyMs;
     const ending = new AbortController();
@@ -130,7 +147,7 @@ export class BrowserLoader implements Loader {
       const context = await answered(opening, hungMs * 3);
       const page = await answered(context.newPage(), hungMs * 3);
       await answered(addCookies(context, sent.cookies));
-      const traffic = new Traffic(this.#rules, page, { ...sent, setCookies: [] }, ending);
+      const traffic = new Traffic(rules, page, { ...sent, setCookies: [] }, ending);
       const views = await Promise.race([visit(page, traffic, type, waits, signal), watch(page)]);
       signal.throwIfAborted();
       const { document, cost } = traffic;

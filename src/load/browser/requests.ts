@@ -1,4 +1,5 @@
 import type { BrowserContext } from 'playwright-core';
+import type { ErrorCode } from '../../error-codes.js';
 import { MayfetchError } from '../../errors.js';
 import type { Outgoing } from '../../gate/page-request.js';
 import { Refusal } from '../../gate/refusal.js';
@@ -10,13 +11,14 @@ import { MAX_PAGE_BYTES, type Resource } from '../types.js';
 import type { AssetCache } from './assets.js';
 import { addCookies, cookieHeader } from './cookies.js';
 
-/** What every page of one loader shares. */
 export interface RequestRules {
   readonly gate: Gate;
   readonly assets: AssetCache;
   /** The project's headers, for the scope's origins. */
   readonly ownHeaders: Headers;
   isInScope(url: URL): boolean;
+  /** False for a host that the run has stopped asking. */
+  mayAsk(url: URL): Promise<boolean>;
   approvalOf(url: URL): 'own' | 'approved' | 'unapproved' | 'refused';
 }
 
@@ -49,7 +51,7 @@ export class Requests {
   /** A script or a style. A kept copy is used only while the rules still allow it. */
   async asset(first: Outgoing, foundOn: string): Promise<Resource> {
     const { gate, assets } = this.#rules;
-    this.#admit(first.url);
+    await this.#admit(first.url);
     const { allowed } = await gate.check(first.url, { foundOn, signal: this.#signal });
     const load = () => this.part(first, foundOn);
     return allowed ? assets.get(first.url.href, load) : load();
@@ -72,7 +74,7 @@ export class Requests {
 
   async #send({ url, headers, ...init }: Outgoing, foundOn: string): Promise<WholeResponse> {
     const { gate, ownHeaders, approvalOf } = this.#rules;
-    this.#admit(url);
+    await this.#admit(url);
     if (this.sent >= MAX_REQUESTS)
       throw new MayfetchError('TOO_MANY_REQUESTS', `A page may make ${MAX_REQUESTS} requests.`);
     this.sent++;
@@ -85,14 +87,13 @@ export class Requests {
   }
 
   /** The error has the URL, which after a redirect is not the one that the browser asked for. */
-  #admit(url: URL): void {
+  async #admit(url: URL): Promise<void> {
     const approval = this.#rules.approvalOf(url);
     if (approval === 'approved' || approval === 'unapproved') this.otherHosts.add(url.host);
-    if (approval === 'own' || approval === 'approved') return;
-    const error =
-      approval === 'refused'
-        ? new MayfetchError('REFUSED_HOST', 'its host is under browser.refuseHosts')
-        : new MayfetchError('UNAPPROVED_HOST', `${url.host} is not an approved host.`);
-    throw Object.assign(error, { url: url.href });
+    const refusal = (code: ErrorCode, message: string) =>
+      Object.assign(new MayfetchError(code, message), { url: url.href });
+    if (approval === 'refused') throw refusal('REFUSED_HOST', 'its host is under browser.refuseHosts');
+    if (approval === 'unapproved') throw refusal('UNAPPROVED_HOST', `${url.host} is not an approved host.`);
+    if (!(await this.#rules.mayAsk(url))) throw refusal('HOST_HELD', `It needs ${url.host}, which was held.`);
   }
 }

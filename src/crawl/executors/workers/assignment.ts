@@ -79,7 +79,7 @@ export class Assignment {
   async #read(turn: string, request: PageRequest, signal: AbortSignal): Promise<Answer> {
     const { gate, visit } = await this.#tools;
     const result = await this.#place.waiting.during(request.url, () =>
-      visit(request, signal, (url) => this.line.call('mayRedirect', turn, url)),
+      visit(request, signal, (url, isPart = false) => this.line.call('mayRedirect', turn, url, isPart)),
     );
     if ('unchanged' in result) return result;
     const { outcome, copy } = result;

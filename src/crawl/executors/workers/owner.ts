@@ -147,7 +147,8 @@ class Owner implements Executor {
       await this.#objections.get(host);
       reply(null);
     },
-    mayRedirect: async ({ reply }, turn, url) => reply((await this.#turns.pageOf(turn)?.mayRedirect?.(url)) ?? true),
+    mayRedirect: async ({ reply }, turn, url, isPart) =>
+      reply((await this.#turns.pageOf(turn)?.mayRedirect?.(url, isPart)) ?? true),
     fail: (_, code, message) => this.#break(new MayfetchError(code, message)),
   };
 

@@ -33,7 +33,7 @@ export interface Calls {
   next(turn: string, flags: { readonly isObjection: boolean; readonly isLast: boolean }): PageRequest | null;
   /** Asked with a permit in hand. Any cancellation so far arrives before the reply. */
   beforeSend(host: string): null;
-  mayRedirect(turn: string, url: string): boolean;
+  mayRedirect(turn: string, url: string, isPart: boolean): boolean;
   fail(code: ErrorCode, message: string): null;
 }
 
