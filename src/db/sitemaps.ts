@@ -27,7 +27,7 @@ export function addSitemap(db: Database, run: number, { sitemap, type, passes }:
 
 export function unreadSitemaps(db: Database, run: number): QueuedSitemap[] {
   const rows = db.prepare<{ id: number; source: string }>(
-    'SELECT rowid AS id, source FROM sitemaps WHERE run = ? AND NOT done',
+    'SELECT rowid AS id, source FROM sitemaps WHERE run = ? AND NOT done ORDER BY rowid',
   );
   return rows.all(run).map(({ id, source }) => {
     const { sitemap, page, inherited, parent = 0 }: Source = JSON.parse(source);
