@@ -4,12 +4,14 @@ import type { ErrorCode } from '../error-codes.js';
 import { isNoAnswer } from '../error-codes.js';
 import { avoiding } from '../gate/avoiding.js';
 import { hostOf } from '../gate/host-budget.js';
+import { noting } from '../gate/noting.js';
 import type { Gate } from '../gate/types.js';
 import { mayPass } from '../model/causes.js';
 import { ruleText } from '../model/failure.js';
 import { causeOfStatus } from '../model/status.js';
 import { isInScope } from '../project/scope.js';
 import type { Project } from '../project/types.js';
+import { objectorOf } from '../review/probe-urls.js';
 import type { Alarm } from './triage/alarms.js';
 
 const BATCH = 500;
@@ -44,17 +46,7 @@ export function sitemapReader(queue: PageQueue, project: Project, gate: Gate, li
     const { sitemapUrls } = await import('../sitemap/index.js');
     const { lostSitemaps } = await import('../review/named-sitemaps.js');
     const starts = urls.length > 0 ? urls : scope.origins;
-    const open = avoiding(gate, (host) => !mayAsk(host));
-    /** Where each file's redirects ended, if that is in the scope. An objection is that host's. */
-    const ends = new Map<string, string>();
-    const guarded: Gate = {
-      ...open,
-      async fetch(url, init) {
-        const response = await open.fetch(url, init);
-        if (scope.origins.includes(new URL(response.url).origin)) ends.set(String(url), response.url);
-        return response;
-      },
-    };
+    const guarded = noting(avoiding(gate, (host) => !mayAsk(host)));
     const batch: Lead[] = [];
     async function flush(): Promise<void> {
       const leads: Lead[] = [];
@@ -66,8 +58,6 @@ export function sitemapReader(queue: PageQueue, project: Project, gate: Gate, li
       }
       await db.write(() => leads.map((lead) => queue.add(lead, parent)));
     }
-    const statuses = new Map<string, number | null>();
-    const stopListening = gate.on('request', ({ url, status }) => statuses.set(url, status));
     const listing = sitemapUrls(guarded, starts, {
       ...filters,
       signal,
@@ -77,14 +67,10 @@ export function sitemapReader(queue: PageQueue, project: Project, gate: Gate, li
       },
     });
     let listed = 0;
-    try {
-      for await (const { url, sitemap: foundOn } of listing) {
-        if (!isInScope(scope, new URL(url))) continue;
-        if (batch.push({ url, type, passes, kind: 'sitemap', foundOn }) >= BATCH) await flush();
-        if (++listed >= limit) break;
-      }
-    } finally {
-      stopListening();
+    for await (const { url, sitemap: foundOn } of listing) {
+      if (!isInScope(scope, new URL(url))) continue;
+      if (batch.push({ url, type, passes, kind: 'sitemap', foundOn }) >= BATCH) await flush();
+      if (++listed >= limit) break;
     }
     await flush();
     signal.throwIfAborted();
@@ -97,10 +83,10 @@ export function sitemapReader(queue: PageQueue, project: Project, gate: Gate, li
     const objections = problems.flatMap((problem): Alarm[] => {
       const condition = OBJECTIONS[problem.code as keyof typeof OBJECTIONS];
       const message = `${sentence(problem)} The site may object to this job. Ask its owner before you go on.`;
-      return condition ? [{ condition, message, url: ends.get(problem.url) ?? problem.url, saved: null }] : [];
+      return condition ? [{ condition, message, url: objectorOf(scope, guarded, problem.url), saved: null }] : [];
     });
     const isPassing = ({ url, code }: (typeof problems)[number]): boolean =>
-      NOT_NOW.includes(code) || isNoAnswer(code) || mayPass(causeOfStatus(statuses.get(url) ?? 200));
+      NOT_NOW.includes(code) || isNoAnswer(code) || mayPass(causeOfStatus(guarded.answers.get(url)?.status ?? 200));
     const passing = problems.find((problem) => isPassing(problem) && (listed === 0 || NOT_NOW.includes(problem.code)));
     const outage: Alarm | null = passing
       ? { condition: 'site-unavailable', message: sentence(passing), url: passing.url, saved: null }

@@ -1,3 +1,4 @@
+import { type NotingGate, noting } from '../gate/noting.js';
 import type { Gate } from '../gate/types.js';
 import type { Probe } from '../model/review.js';
 import type { Project } from '../project/types.js';
@@ -66,9 +67,8 @@ async function listedUrls(
   const timeout = AbortSignal.timeout(SITEMAP_TIME_MS);
   const options = { ...filters, signal: AbortSignal.any(signal ? [signal, timeout] : [timeout]) };
   const found: ProbeUrl[] = [];
-  const statuses = new Map<string, number | null>();
-  const stopListening = gate.on('request', ({ url, status }) => statuses.set(url, status));
-  const listing = sitemapUrls(gate, urls.length > 0 ? urls : scope.origins, options);
+  const noted = noting(gate);
+  const listing = sitemapUrls(noted, urls.length > 0 ? urls : scope.origins, options);
   try {
     for await (const entry of listing) {
       const url = new URL(entry.url);
@@ -76,13 +76,17 @@ async function listedUrls(
     }
   } catch (error) {
     if (!timeout.aborted) throw error;
-  } finally {
-    stopListening();
   }
   const blocks = listing.summary.files.flatMap(({ url, problem }): Probe[] => {
     const met = problem?.code === 'CHALLENGE' ? 'challenge' : problem?.code === 'REFUSED' ? 'forbidden' : null;
-    const status = statuses.get(url);
-    return met && status ? [{ url, status, met, detail: null }] : [];
+    const status = noted.answers.get(url)?.status;
+    return met && status ? [{ url: objectorOf(scope, noted, url), status, met, detail: null }] : [];
   });
   return { urls: found, blocks };
+}
+
+/** The address that a sitemap's objection is held against: where its redirects ended, if that is in the scope. */
+export function objectorOf({ origins }: Project['scope'], { answers }: NotingGate, sitemap: string): string {
+  const end = answers.get(sitemap)?.url;
+  return end && origins.includes(new URL(end).origin) ? end : sitemap;
 }

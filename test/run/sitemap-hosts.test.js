@@ -75,3 +75,13 @@ test('the records of a sitemap that only robots.txt names are unseen while that 
   }
   expect(counts).toEqual(['2 and 0 unseen', '1 and 1 unseen', '1 and 1 unseen', '1 and 0 unseen']);
 });
+
+test("a review names the host that challenged at the end of a sitemap's redirect", async () => {
+  const { sites, file } = await mappedSites(2);
+  const [moved, held] = sites;
+  moved.routes['/sitemap.xml'] = { status: 301, headers: { location: held.url('/moved.xml') } };
+  held.routes['/moved.xml'] = CHALLENGE;
+  const [first] = (await review(file)).layers.access.probes;
+  expect(first).toMatchObject({ url: held.url('/moved.xml'), status: 403, met: 'challenge' });
+  expect(held.asked()).toEqual(['403 /moved.xml']);
+});
