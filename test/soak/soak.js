@@ -114,6 +114,8 @@ export async function soak({ seed, nights: count, hosts }) {
       night,
       isKilled ? events.map((event) => (event.outcome ? { ...event, outcome: 'interrupted' } : event)) : events,
     );
+    // Stopped in its review, a job has no run yet whose end could be told.
+    if (night.endings.length === 0) night.endings.push({ outcome: 'interrupted' });
     night.isSevere ||= !isBackSoon;
     if (!isBackSoon) return undefined;
     clock.pass(MINUTE);

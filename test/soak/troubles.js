@@ -57,7 +57,12 @@ function objecting({ origins }, random, page) {
   return { needsPerson: true, answer };
 }
 
-const down = (random) => () => ({ status: random.pick([500, 502, 503]) });
+/** It draws once, since a draw for each request would let timing change all later nights. */
+function down(random) {
+  let turn = random.int(0, 2);
+  return () => ({ status: [500, 502, 503][turn++ % 3] });
+}
+
 const askToWait = (_, leftMs) => ({ status: 429, headers: { 'retry-after': String(Math.ceil(leftMs / 1000)) } });
 const slowly = () => wait(2500);
 const robotsDown = (shop, random, ms) => {
