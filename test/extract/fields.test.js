@@ -395,3 +395,31 @@ test.each([
 ])('%s is refused', async (type, message) => {
   expect((await failure(graphOf(type))).message).toContain(message);
 });
+
+test.each([
+  ['{ css: a, type: url }', '<a href="javascript:void(0)">More</a>', null],
+  ['{ css: a, attribute: data-to, type: url }', '<a data-to="JavaScript:go()">More</a>', null],
+  ['h1', '<h1><svg><title>Star icon</title></svg> Oak desk</h1>', 'Oak desk'],
+  ['p', '<p><svg><title>In stock</title></svg></p>', 'In stock'],
+  ['{ css: p, type: number }', '<p>Rated <svg><title>4 stars</title></svg></p>', 4],
+  ['{ css: b, type: number }', '<html lang=en><p lang=de><b>1.234</b>', 1234],
+  ['{ css: p, type: number }', '<html lang=en><p> <b lang=de>1.234</b>', 1234],
+  ['{ css: p, type: number, locale: en }', '<p lang=de>1.234', 1.234],
+  ['{ css: p, type: date }', '<html lang=en-US><p lang=en-GB>03/04/2026', '2026-04-03'],
+  ['{ css: p, type: date }', '<html lang=en-US><p lang=en>03/04/2026', '2026-03-04'],
+  ['{ css: p, type: number }', '<p>50 centimes', 0.5],
+  ['{ css: p, type: number }', '<p>50 centímetros', 50],
+])('%s takes from %s no value but the right one', async (field, body, expected) => {
+  expect(await fieldValue(field, body)).toEqual(expected);
+});
+
+test.each([
+  ['s = {n: 2};', 2],
+  ['function f() { return {}; } window.s = JSON.parse(\'{"n":2}\');', 2],
+  ['s = {n: count()};', null],
+  ['function reset() { s = {n: 0}; }', 1],
+  ['if (isTest) s = {n: 0};', 1],
+  ['s = s || {n: 0};', 1],
+])('a variable that a script goes on to assign with %s is %s', async (code, expected) => {
+  expect(await fieldValue('{ variable: s, json: $.n }', `<script>var s = {n: 1}; ${code}</script>`)).toBe(expected);
+});

@@ -33,8 +33,9 @@ export function parseJson(text: string): Value | undefined {
 /**
  * The objects and lists that a script or an attribute writes out, or those assigned to `variable`. Nothing is run or
  * completed, so one that holds code or is cut short is left out. Unless `isExact`, a key or property of that name counts too.
+ * With `isFinal`, an assignment that always runs does away with those before it.
  */
-export function jsonIn(script: string, variable?: string, isExact = false): Value[] {
+export function jsonIn(script: string, variable?: string, isExact = false, isFinal = false): Value[] {
   if (variable !== undefined && !script.includes(variable.split('.').at(-1) as string)) return [];
   const whole = variable === undefined ? parseJson(script) : undefined;
   if (typeof whole === 'string') return jsonIn(whole);
@@ -43,6 +44,11 @@ export function jsonIn(script: string, variable?: string, isExact = false): Valu
   const found: Value[] = [];
   const before = (at: number) => script.slice(Math.max(0, at - 200), at).trimEnd();
   const isWanted = (at: number) => variable === undefined || assigns(before(at), variable, isExact);
+  function add(value: Value | undefined, at: number): void {
+    if (isFinal && variable !== undefined && blocks === 0 && replaces(before(at), variable)) found.length = 0;
+    found.push(value ?? null);
+  }
+  let blocks = 0;
   let start = 0;
   let depth = 0;
   let commentEnd = 0;
@@ -56,12 +62,13 @@ export function jsonIn(script: string, variable?: string, isExact = false): Valu
       ) {
         if (isWanted(index)) [start, depth] = [index, 1];
       }
+      if (depth === 0 && token === '{') blocks++;
     } else if (depth > 0) {
-      if ((token === '}' || token === ']') && --depth === 0)
-        found.push(parseLiteral(script.slice(start, index + 1)) ?? null);
-    } else if (token.startsWith('/')) commentEnd = index + token.length;
+      if ((token === '}' || token === ']') && --depth === 0) add(parseLiteral(script.slice(start, index + 1)), start);
+    } else if (token === '}') blocks--;
+    else if (token.startsWith('/')) commentEnd = index + token.length;
     else if (/^["']/.test(token) && before(index).endsWith('JSON.parse(') && isWanted(index)) {
-      found.push(parseJson(String(parseLiteral(token))) ?? null);
+      add(parseJson(String(parseLiteral(token))), index);
     }
   }
   return found.filter((value) => value !== null);
@@ -71,6 +78,13 @@ function assigns(code: string, variable: string, isExact: boolean): boolean {
   const [whole = '', ...parts] = ASSIGNED.exec(code) ?? [];
   const [name, wanted] = [parts.filter(Boolean).join('.'), variable].map((each) => each.replace(GLOBAL, ''));
   return isExact ? name === wanted && whole.includes('=') : `.${name}`.endsWith(`.${wanted}`);
+}
+
+/** Whether `code` ends by assigning to the variable under no condition. */
+function replaces(code: string, variable: string): boolean {
+  const [whole = ''] = ASSIGNED.exec(code) ?? [];
+  const isConditional = whole.includes('||') || /(?:[)?:&|>]|\belse)\s*\(?$/.test(code.slice(0, -whole.length));
+  return !isConditional && assigns(code, variable, true);
 }
 
 function parseLiteral(code: string): Value | undefined {

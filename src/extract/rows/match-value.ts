@@ -1,15 +1,17 @@
 // What one match gives a field.
 import render from 'dom-serializer';
 import { Element, isText, Text } from 'domhandler';
-import { textContent } from 'domutils';
+import { existsOne, textContent } from 'domutils';
 import { selectAll } from '../css.js';
 import { isObject } from '../formats/json.js';
 import type { Refining, Value, ValueSelector } from '../graph.js';
 import { absolute, URL_LIKE, urlOn } from '../links.js';
+import { lineOf } from '../selectors/kin.js';
 import { rawTextOf, textOf } from '../text.js';
 import type { Cell } from '../values/cells.js';
 import { isHidden } from '../values/hidden.js';
 import { imageOf, largestIn } from '../values/image.js';
+import { languageOf } from '../values/language.js';
 import { markdownOf } from '../values/markdown.js';
 import { rewritten } from '../values/rewritten.js';
 import { isElement } from '../walk.js';
@@ -41,9 +43,10 @@ export function cellOf(match: Match, selector: ValueSelector, page: AnyPage): Ce
   if (read.from === 'attribute' || stripTags || (isEscaped && (holdsHtml || read.from === 'html'))) {
     const text =
       read.from === 'attribute' ? attributeOf(match, read.attribute) : textContent(match).trim() || undefined;
-    return { value: text && holdsHtml ? fromHtml(fragmentOf(text, page.url), selector, page) : (text ?? null) };
+    const value = text && holdsHtml ? fromHtml(fragmentOf(text, page.url), selector, page) : (text ?? null);
+    return { value, language: languageOf(match, selector) };
   }
-  return { value: fromHtml(match, selector, page) };
+  return { value: fromHtml(match, selector, page), language: languageOf(match, selector) };
 }
 
 function fromHtml(element: Element, selector: ValueSelector, page: AnyPage): Value {
@@ -68,7 +71,20 @@ export function textIn(element: Element, field: Refining): string | null {
   // Only Web Scraper's regexes name their group, and they were written against the text as it stands in the page.
   if (regex?.group === 0) return rawTextOf(kept, '');
   const isCode = element.name === 'code' && (element.parent as Element | null)?.name === 'pre';
-  return isCode ? rawTextOf(kept).trim() || null : textOf(kept, number !== undefined);
+  if (isCode) return rawTextOf(kept).trim() || null;
+  return (regex ? null : textBesideIcons(kept, field)) ?? textOf(kept, number !== undefined);
+}
+
+/** An SVG's title is not shown, so it counts only where the rest gives nothing. Null also if there is no such title. */
+function textBesideIcons(element: Element, { number, date }: Refining): string | null {
+  const isTitle = (inner: Element) =>
+    (inner.name === 'title' || inner.name === 'desc') && lineOf(inner).some(({ name }) => name === 'svg');
+  if (!existsOne(isTitle, element.children)) return null;
+  const text = textOf(
+    rewritten(element, (inner) => (isTitle(inner) ? [] : undefined)),
+    number !== undefined,
+  );
+  return (number || date) && !/\p{Nd}/u.test(text ?? '') ? null : text;
 }
 
 /** That of a `time` that is all of the element's text, but for a label. */
@@ -96,15 +112,17 @@ function urlIn(element: Element, attribute: string, { regex }: ValueSelector, pa
     return urlCell(!regex && name.endsWith('srcset') ? largestIn(written) : written, element, page);
   // These two are URLs already, so a regex picks a part of the absolute one, unless it finds a URL in a script.
   const url = urlOn(page, element, written);
-  if (!regex || url?.protocol !== 'javascript:') return { value: url?.href ?? null };
+  if (!regex || url?.protocol !== 'javascript:') return { value: addressOf(url) };
   return { value: url.href, finish: (part) => (URL_LIKE.test(part) && urlOn(page, element, part)?.href) || part };
 }
+
+const addressOf = (url: URL | null): string | null => (url && url.protocol !== 'javascript:' ? url.href : null);
 
 /** It is made absolute after the regex has picked it, perhaps out of a script, where a slash is escaped. */
 function urlCell(written: string | undefined, match: Match, page: AnyPage): Cell {
   return {
     value: written ?? null,
-    finish: (reference) => urlFrom(match, reference.replace(/\\\/|\\u002f/gi, '/'), page)?.href ?? null,
+    finish: (reference) => addressOf(urlFrom(match, reference.replace(/\\\/|\\u002f/gi, '/'), page)),
   };
 }
 

@@ -46,8 +46,7 @@ export class Matcher {
   }
 
   matches(selector: Matching & { readonly visible?: boolean }, scope: Scope, all: boolean | undefined): Match[] {
-    const limit = all || this.countsAll ? undefined : 1;
-    const found = scope ? this.#find(selector, scope, limit) : [];
+    const found = scope ? this.#find(selector, scope, !all) : [];
     this.count(selector, found.length);
     return all ? found : found.slice(0, 1);
   }
@@ -56,7 +55,8 @@ export class Matcher {
     this.counts.set(selector, (this.counts.get(selector) ?? 0) + more);
   }
 
-  #find(selector: Matching & { readonly visible?: boolean }, scope: NonNullable<Scope>, limit?: number): Match[] {
+  #find(selector: Matching & { readonly visible?: boolean }, scope: NonNullable<Scope>, isSingle: boolean): Match[] {
+    const limit = isSingle && !this.countsAll ? 1 : undefined;
     const { css, json, visible, extract } = selector;
     if (json && extract) {
       const { json: all, boxes } = this.#extracted(extract);
@@ -65,7 +65,9 @@ export class Matcher {
       );
     }
     if (json) {
-      const values = this.#documents(selector, scope).flatMap((document) => query(json.path, document, limit));
+      const values = this.#documents(selector, scope, isSingle).flatMap((document) =>
+        query(json.path, document, limit),
+      );
       return values.slice(0, limit).map((value) => ({ json: value }));
     }
     if (css === null && isJson(scope) && !scope.box) return [scope];
@@ -106,15 +108,21 @@ export class Matcher {
   }
 
   /** The JSON that a selector's path starts from. */
-  #documents({ css, json }: Matching, scope: NonNullable<Scope>): Value[] {
+  #documents({ css, json }: Matching, scope: NonNullable<Scope>, isSingle: boolean): Value[] {
     if (css === null && isJson(scope)) return [scope.json];
     if (css === null && scope === this.#page.root) return this.#page.json === undefined ? [] : [this.#page.json];
     const { attribute, variable } = json ?? {};
     const elements = this.#elements(css, scope);
+    const isFinal = isSingle && variable !== undefined;
     const read = (isExact: boolean) =>
       elements.flatMap((element) =>
-        this.#once(element, `${attribute} ${variable} ${isExact}`, () =>
-          jsonIn((attribute ? attributeOf(element, attribute) : textContent(element)) ?? '', variable, isExact),
+        this.#once(element, `${attribute} ${variable} ${isExact} ${isFinal}`, () =>
+          jsonIn(
+            (attribute ? attributeOf(element, attribute) : textContent(element)) ?? '',
+            variable,
+            isExact,
+            isFinal,
+          ),
         ),
       );
     // Another script may have a key of the same name. An empty object is only a variable's declaration.

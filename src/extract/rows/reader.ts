@@ -16,6 +16,7 @@ import { meter } from '../limits.js';
 import { fetchable } from '../links.js';
 import { textOf } from '../text.js';
 import { type Cell, Cells, isSure } from '../values/cells.js';
+import { languageOf } from '../values/language.js';
 import { microdataNodes } from '../values/microdata.js';
 import { isSiteLink, linkProblem, targetFor } from './follow.js';
 import { cellOf, textIn } from './match-value.js';
@@ -179,7 +180,10 @@ export class RowReader {
         const entries = selector.columns.map((column, at): Entry => {
           const cell = row[at];
           if (cell) this.#matcher.count(column, 1);
-          return [column.name, this.cells.add(column, { value: cell ? this.#count(textIn(cell, column)) : null })];
+          const read = cell
+            ? { value: this.#count(textIn(cell, column)), language: languageOf(cell, column) }
+            : NOTHING;
+          return [column.name, this.cells.add(column, read)];
         });
         found.rows.push({ entries });
       }

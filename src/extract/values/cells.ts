@@ -2,6 +2,7 @@ import { withoutLogins } from '../../logins.js';
 import { userRegex } from '../../user-regex.js';
 import type { Extraction, Refining, Value, ValueSelector } from '../graph.js';
 import { readDates } from './date-cells.js';
+import { localeIn } from './language.js';
 import { readNumbers } from './number-cells.js';
 
 export type Field = Refining & Partial<Pick<ValueSelector, 'read'>>;
@@ -11,6 +12,8 @@ export interface Cell {
   value: Value;
   /** It is from JSON or microdata, which may be written for people or for programs. */
   readonly isData?: boolean;
+  /** The `lang` of the part of the page that it is in. */
+  readonly language?: string | undefined;
   /** The last step, for what the regex has picked. */
   readonly finish?: (text: string) => Value;
   /** Why it was left null. */
@@ -21,6 +24,8 @@ export interface Pending {
   readonly field: Field;
   readonly cell: Cell;
   readonly text: string;
+  /** That of the page, where the text stands. */
+  readonly locale: string | undefined;
 }
 
 /** Whether it has a value that refining cannot take away. */
@@ -40,8 +45,8 @@ export class Cells {
   }
 
   refine(localeOfPage: () => string | undefined, fetchedAt: number): void {
-    const numbers: Pending[] = [];
-    const dates: Pending[] = [];
+    const numbers: Omit<Pending, 'locale'>[] = [];
+    const dates: typeof numbers = [];
     for (const [field, cells] of this.#byField) {
       if (field.regex) applyRegex(field.regex, cells);
       for (const cell of cells) {
@@ -53,8 +58,10 @@ export class Cells {
     }
     if (numbers.length + dates.length === 0) return;
     const pageLocale = localeOfPage();
-    readNumbers(numbers, pageLocale);
-    readDates(dates, pageLocale, fetchedAt);
+    const located = (pending: typeof numbers) =>
+      pending.map((each) => ({ ...each, locale: localeIn(each.cell.language, pageLocale) }));
+    readNumbers(located(numbers));
+    readDates(located(dates), fetchedAt);
   }
 
   flags(): Extraction['flags'] {

@@ -5,9 +5,9 @@ import { type DateWords, dateWords } from './date-words.js';
 /** Seconds or milliseconds since 1970, from 2001 to 2096. */
 const TIMESTAMP = /^[1-3]\d{9}(?:\.\d+|(\d{3}))?$/;
 
-export function readDates(pending: readonly Pending[], pageLocale: string | undefined, fetchedAt: number): void {
+export function readDates(pending: readonly Pending[], fetchedAt: number): void {
   const dates = pending.map((each) => {
-    const words = dateWords(each.field.date?.locale ?? pageLocale);
+    const words = dateWords(each.field.date?.locale ?? each.locale);
     return { ...each, words, reading: timestampIn(each) ?? readDate(each.text, words, fetchedAt) };
   });
   const doubted = new Set<DateWords | null>();
