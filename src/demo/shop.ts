@@ -40,6 +40,8 @@ const CHAIRS = ['armchair', 'bar stool', 'bench', 'desk chair', 'dining chair', 
   .map((name, n) => ({
     name,
     path: `/catalog/item/${name.toLowerCase().replaceAll(' ', '-')}`,
+    sku: `CH-${1001 + n}`,
+    image: `/pictures/${1001 + n}.svg`,
     price: `€${59 + ((n * 137 + 190) % 400)}.50`,
     colour: COLOURS[n % 6],
     outline: OUTLINES[Math.floor(n / 6)],
@@ -58,8 +60,10 @@ const layout = (title: string, kind: string, body: string): string =>
 
 type Chair = (typeof CHAIRS)[number];
 const picture = ({ colour, outline }: Chair) =>
-  `<svg viewBox="0 0 120 76" stroke="${colour}"><path d="${outline}"/></svg>`;
+  `<svg xmlns="http://www.w3.org/2000/svg" fill="none" viewBox="0 0 120 76" stroke="${colour}"><path d="${outline}"/></svg>`;
 const price = (chair: Chair) => `<p class="price">${chair.price}</p>`;
+const description = ({ name, sku, image }: Chair) =>
+  `<script type="application/ld+json">${JSON.stringify({ '@type': 'Product', name, sku, brand: 'Sitwell', image })}</script>`;
 
 const IN_THE_SALE = CHAIRS.slice(0, -1).map((chair, n) => (n < 2 ? { ...chair, price: '€99.00' } : chair));
 
@@ -67,7 +71,8 @@ function pageAt(path: string, season: Season): string | undefined {
   const chairs = season === 'usual' ? CHAIRS : IN_THE_SALE;
   const chair = chairs.find((candidate) => candidate.path === path);
   if (chair) {
-    const page = layout(chair.name, 'product', `${picture(chair)}${price(chair)}<p class="stock">${chair.stock}</p>`);
+    const stock = `<p class="stock">${chair.stock}</p>`;
+    const page = layout(chair.name, 'product', `${picture(chair)}${price(chair)}${stock}${description(chair)}`);
     return season === 'redesign'
       ? page.replace(/(?<=[."])price\b/g, 'amount').replace(/(?<=[."])stock\b/g, 'supply')
       : page;
@@ -92,14 +97,16 @@ export async function openShop(port = 0, season: Season = 'usual', onHit?: (hit:
   let throttleAt = -1;
   const server = createServer(({ url: path = '/', headers }, response) => {
     const isRobots = path === '/robots.txt';
-    const body = isRobots ? ROBOTS : pageAt(path, season);
+    const pictured = CHAIRS.find(({ image }) => image === path);
+    const body = isRobots ? ROBOTS : pictured ? picture(pictured) : pageAt(path, season);
+    const type = isRobots ? 'text/plain' : pictured ? 'image/svg+xml' : 'text/html';
     const etag = `"${hash('sha1', body ?? '')}"`;
     const status = log.length === throttleAt ? 429 : !body ? 404 : headers['if-none-match'] === etag ? 304 : 200;
     const hit = { at: performance.now(), path, status };
     log.push(hit);
     onHit?.(hit);
     if (status === 429) response.setHeader('retry-after', RETRY_AFTER_SECONDS);
-    response.writeHead(status, { etag, 'content-type': `text/${isRobots ? 'plain' : 'html'}; charset=utf-8` });
+    response.writeHead(status, { etag, 'content-type': `${type}; charset=utf-8` });
     response.end(status === 200 ? body : '');
   });
   return {

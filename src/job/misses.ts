@@ -1,4 +1,4 @@
-import type { PageType, SelectorMatches } from '../extract/graph.js';
+import type { PageType, Selector, SelectorMatches } from '../extract/graph.js';
 import { readInTime } from '../extract/limits.js';
 import { describeMiss, nearMisses } from '../extract/near-misses.js';
 import { parseResponse } from '../extract/response.js';
@@ -17,11 +17,22 @@ export function describeMisses(
   copy: PackedCopy,
   missed: readonly SelectorMatches[],
 ): string[] {
-  if (missed.length === 0) return [];
   const type = graph.pages[typeName] as PageType;
+  const optional = optionalExtracted(type.selectors);
+  const own = missed.filter(({ role, name }) => role !== 'field' || !optional.includes(name as string));
+  if (own.length === 0) return [];
   const { url, headers, body, views } = unpack(copy);
   return readInTime(url, () => {
     const page = parseResponse({ url, headers, body: views?.[0] ?? body, encoding }, type);
-    return missed.map((miss) => describeMiss(miss, nearMisses(page, type, miss)));
+    return own.map((miss) => describeMiss(miss, nearMisses(page, type, miss)));
+  });
+}
+
+/** Nobody wrote a selector for these fields, and many a page has no such value. */
+function optionalExtracted(selectors: readonly Selector[], isInList = false): string[] {
+  return selectors.flatMap((each) => {
+    if (each.kind === 'element') return each.extract ? optionalExtracted(each.children, true) : [];
+    if (each.kind !== 'value' || each.required) return [];
+    return each.extract || (isInList && each.json?.path === `$.${each.name}`) ? each.name : [];
   });
 }

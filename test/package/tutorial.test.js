@@ -54,6 +54,7 @@ test('the tutorial works as written', { timeout: 180_000 }, async () => {
   expect([chairs.length, new Set(chairs).size]).toEqual([36, 36]);
   expect(usual.log).not.toContain('/trade/');
   expect(usual.said.run).toMatch(/Run \d+ accepted\n +36 records/);
+  expect(usual.said.run).not.toMatch(/gaps|found nothing/);
   expect(usual.said.try).toMatch(/stock +"In stock"/);
   expect(usual.said.export.match(/In stock|Sold out/g)).toHaveLength(36);
   expect(sale.said['export --changes'].match(/^(?:added|changed|removed)\b/gm)).toEqual([
