@@ -134,6 +134,27 @@ test("a post's date comes from the list where its own page has none", async () =
   expect(pages.post.fields.text).toEqual({ css: '.story', required: true });
 });
 
+describe('a manual', () => {
+  const next = (path) => `<link rel=next href=${path}><a rel=next href=${path}>Next</a>`;
+  const entry = (id) =>
+    `<dl class=function><dt>walk${id}()<dd><p>${PROSE} See <a href=/item/${id}>the walk of week ${id}</a> for more.</dl>`;
+  const text = (title, more = '') => html(title, `<h1>${title}</h1>${`<p>${PROSE.repeat(4)}`.repeat(30)}${more}`);
+  const chapter = text('Walking', IDS.map(entry).join('') + next('/shop/running'));
+
+  test("has no list in a chapter's cross-references", () =>
+    expect(plan({ '/shop/': chapter })).rejects.toThrow(/no list/));
+
+  test('has no pagination where Next leads from its contents to a chapter', async () => {
+    const contents = IDS.map((id) => `<li><a href=/item/${id}>The walk of week ${id}</a>`).join('');
+    const { pages, asked } = await plan({
+      '/shop/': html('Contents', `<h1>Contents</h1><ul>${contents}</ul>${next('/shop/walking')}`),
+      '/shop/walking': chapter,
+    });
+    expect(asked).toContain('/shop/walking');
+    expect(pages.list.follow).toBeUndefined();
+  });
+});
+
 test.each([
   [
     'a page of prose',

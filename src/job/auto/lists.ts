@@ -1,8 +1,11 @@
+import { findArticle } from '../../extract/auto/article/article.js';
 import type { FoundItem } from '../../extract/auto/list/item.js';
 import { type FoundList, findList } from '../../extract/auto/list/list.js';
 import { selectAll } from '../../extract/css.js';
 import { groupBy } from '../../extract/selectors/alike.js';
-import { textOf } from '../../extract/text.js';
+import { lineOf } from '../../extract/selectors/kin.js';
+import { isBlock, textOf } from '../../extract/text.js';
+import { lengthOf } from '../examples/holders.js';
 import { readLinks, type Sample } from '../examples/sample.js';
 import type { Sampler } from './sampler.js';
 
@@ -22,12 +25,28 @@ export async function listFrom(first: Sample, sampler: Sampler): Promise<ListPag
   for (let sample: Sample | null = first; sample; ) {
     const found = findList(sample.page);
     const known = new Set(pages.flatMap(({ items }) => items.map(({ url }) => url)));
-    if (found.items.every(({ url }) => known.has(url))) break;
+    const isList = found.items.length > 0 && !areCrossReferences(found.items, sample);
+    // After a table of contents comes its first chapter, whose address counts no pages.
+    const { pathname, search } = new URL(sample.page.url);
+    if (!isList && pages[0] && pages.length === 1 && !search && !/\d/.test(pathname))
+      return [{ ...pages[0], next: null }];
+    if (!isList || found.items.every(({ url }) => known.has(url))) break;
     pages.push({ ...found, sample });
     sample =
       found.next && !sample.isNofollow && pages.length < MAX_LIST_PAGES ? await sampler.look(found.next.url) : null;
   }
   return pages;
+}
+
+/** Whether these are links in the sentences of a long text, which is about much else. */
+function areCrossReferences(items: readonly FoundItem[], { page }: Sample): boolean {
+  const inSentences = items.filter(({ elements: { link, box } }) => {
+    const block = lineOf(link, box.parent).find(isBlock);
+    return block && !/^h\d$/.test(block.name) && lengthOf(block) > 2 * lengthOf(link) && lengthOf(link) > 0;
+  });
+  if (inSentences.length <= items.length / 2 || items.some(({ price }) => price !== null)) return false;
+  const listed = items.reduce((sum, { elements }) => sum + lengthOf(elements.box), 0);
+  return (findArticle(page).article.text?.length ?? 0) > Math.max(5000, 2 * listed);
 }
 
 /** The list that a product or a post is in, among the pages that it names as above it. */
