@@ -153,6 +153,87 @@ test('a price is not mended where only its struck-out form is left', () => {
   );
 });
 
+describe.each([true, false])('a redesign that invites a wrong value (old copies: %s)', (isKept) => {
+  const COLOURS = ['Red', 'Blue', null, 'Green', 'Pink', 'Grey'];
+  const colour = (tag, { id }) => (COLOURS[id - 1] ? `<${tag}>${COLOURS[id - 1]}` : '');
+  const olds = ITEMS.map(
+    (item) =>
+      `<h1>${item.name}</h1><p class=price>£${item.price}<p class=stock>In stock<p class=on>${item.id} May 2024${colour('p class=colour', item)}`,
+  );
+  const FIELDS = {
+    price: { css: '.price', type: 'number' },
+    stock: '.stock',
+    colour: '.colour',
+    on: { css: '.on', type: 'date' },
+  };
+  const mend = (name, newOf) =>
+    repair(
+      { fields: { name: 'h1', [name]: FIELDS[name] } },
+      olds,
+      ITEMS.map((item) => `<h1>${item.name}</h1>${newOf(item)}`),
+      { isKept },
+    );
+  const paid = ({ id, price }) => (id > 4 ? id : price);
+
+  test.each([
+    [
+      'a class',
+      (item) => `<p><b class=regular>£${item.price}</b>${item.id > 4 ? `<b class=sale>£${item.id}</b>` : ''}`,
+    ],
+    ['a label', (item) => `<p>List price: <b class=a>£${item.price}</b><p>Our price: <b class=b>£${paid(item)}</b>`],
+  ])('gives the price that is paid, where only %s tells it from the usual one', (_, newOf) => {
+    expect(column(mend('price', newOf).given, 'price')).toEqual(ITEMS.map(paid));
+  });
+
+  test.each([
+    ['price', 'the postage', ({ price }) => `<p class=list-price>£${price}<p class=post>£4`],
+    ['colour', 'the next entry', (item) => `<ul>${colour('li', item)}<li>${item.id} litres</ul>`],
+    ['on', 'the day of an update', ({ id }) => `<time class=updated>${id === 4 ? 20 : id} May 2024</time>`],
+    ['stock', 'a hidden notice', ({ id }) => `<p class=stock-yes ${id === 2 ? 'hidden' : ''}>In stock`],
+  ])('does not mend %s with %s', (name, _, newOf) => {
+    expect(mend(name, newOf).found[`fields.${name}`].state).toBe('unsure');
+  });
+
+  test('takes no hidden price that a shown one undercuts', () => {
+    const { found } = mend('price', (item) => `<p class=a hidden>£${item.price}<p class=b>£${paid(item)}`);
+    expect(found['fields.price'].to?.css).not.toBe('.a');
+  });
+
+  test('takes no class that changes with the value', () => {
+    expect(mend('stock', () => '<p class="stock-level in-stock">In stock').found['fields.stock'].to).toBe(
+      '.stock-level',
+    );
+  });
+});
+
+describe('a table', () => {
+  const table = (name, ...cells) =>
+    `<table class=${name}><tr>${cells.map(([header]) => `<th>${header}`).join('')}<tr>${cells.map(([, text]) => `<td>${text}`).join('')}</table>`;
+  const sizes = (name, { id, price }, ...between) =>
+    table(name, ['Size', `${id} cm`], ...between, ['Cost', `£${price}`]);
+  const mend = (columns, newOf) =>
+    repair(
+      { tables: [{ css: '.sizes', columns }] },
+      ITEMS.map((item) => sizes('sizes', item)),
+      ITEMS.map(newOf),
+    );
+
+  test('is told from another that shares a column', () => {
+    const { accepted, given } = mend(
+      { size: 'Size', cost: 'Cost' },
+      (item) => sizes('specs', item) + sizes('post', { ...item, price: 4 }),
+    );
+    expect(given).toEqual(accepted);
+  });
+
+  test('is not mended where a position now holds another column', () => {
+    const { found } = mend({ size: { position: 1 }, cost: { position: 2 } }, (item) =>
+      sizes('specs', item, ['Weight', '2 kg']),
+    );
+    expect(found['tables.0.css'].state).toBe('unsure');
+  });
+});
+
 test('a value that every page shares is not taken from another place', () => {
   const olds = ITEMS.map(({ name }) => `<h1>${name}</h1><p class=stock>In stock</p>`);
   const news = ITEMS.map(({ name }) => `<nav><ul><li><label>In stock</label><li>Sold out</ul></nav><h1>${name}</h1>`);
@@ -203,6 +284,19 @@ describe('a list', () => {
       const { accepted, given } = repair(entry, olds, news);
       expect(given).toEqual(accepted);
     }
+  });
+
+  test('gets one link for each item, where its title and its date both lead to it', () => {
+    const post = ({ name, id }) =>
+      `<li class=post><h2><a href=/item/${id}>${name}</a></h2><p><a href=/item/${id}>${id} May</a>`;
+    const entry = { each: [{ css: '.card', follow: [{ css: '.link', page: 'item' }] }] };
+    const { found, accepted, given } = repair(
+      entry,
+      olds,
+      halves.map((items) => `<ul>${items.map(post).join('')}</ul>`),
+    );
+    expect(found['each.0.follow.0.css'].to).toBe('h2 a');
+    expect(given).toEqual(accepted);
   });
 
   test('may have gained an item at its head', () => {

@@ -28,6 +28,11 @@ export function placesFor(broken: readonly Target[], optional: readonly Target[]
     );
     if (own.length === 0) break;
   }
+  // A class such as `in-stock` changes with the value.
+  const letters = (text: string) => text.toLowerCase().replace(/\P{L}/gu, '');
+  const values = broken.flatMap(({ value }) => (typeof value === 'string' && letters(value).length > 3 ? value : []));
+  const spellsValue = (css: string) => values.some((value) => letters(css).includes(letters(value)));
+  found.sort((a, b) => Number(spellsValue(a)) - Number(spellsValue(b)));
   return [...[...new Set(found)].map((css) => ({ css })), ...statedPlaces(broken, reading)];
 }
 

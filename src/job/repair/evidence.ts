@@ -4,13 +4,16 @@ import { selectOne } from '../../extract/css.js';
 import { isFilled } from '../../extract/extract.js';
 import type { Value } from '../../extract/graph.js';
 import { contains, lineOf } from '../../extract/selectors/kin.js';
+import { isVisible } from '../../extract/values/hidden.js';
 import { expanded } from '../../project/compile-field.js';
 import type { FieldEntry } from '../../project/field-schema.js';
 import { isSameValue } from '../examples/same-value.js';
 import { readField } from '../examples/sample.js';
-import { isStruck, shapeOf } from './resemblance.js';
+import { isStruck, isUndercut, shapeOf } from './resemblance.js';
 import type { Target } from './target.js';
-import { type Evidence, unitOf } from './types.js';
+import { type Evidence, type Scene, unitOf } from './types.js';
+
+const REVISED = /updat|modif/i;
 
 export const shown = (value: Value | undefined): string =>
   typeof value === 'string' ? value : JSON.stringify(value ?? null);
@@ -50,7 +53,7 @@ export function evidenceFor(
     value,
   }: (typeof results)[number]): boolean {
     if (isKept) return false;
-    if (element && isStruck(element) && !holders.includes(element)) return true;
+    if (element && (isStruck(element) || isUndercut(element)) && !holders.includes(element)) return true;
     if (isHit) return false;
     if (isFilled(accepted) && !isBroken) return true;
     if (value === undefined) return isSameValue(given, accepted);
@@ -61,6 +64,14 @@ export function evidenceFor(
 
   const unproved = results.filter(({ isHit, isKept, given }) => !isHit && !isKept && isFilled(given));
   const invented = results.filter(({ accepted, given, isKept }) => !isKept && !isFilled(accepted) && isFilled(given));
+  const elements = results.flatMap(({ element, isKept }) => (element && !isKept ? element : []));
+  // A page that has both "In stock" and "Sold out" hides the one that is not true.
+  if (elements.some(isVisible) && !elements.every(isVisible)) return null;
+  if (field.type === 'date' && !REVISED.test(`${name} ${JSON.stringify(old)}`) && elements.some(isRevision))
+    return null;
+  // Where an entry is left out, the next one takes its place.
+  const isByPlace = /:(?:nth|first|last)-/.test(JSON.stringify(to));
+  if (unproved.some(({ given, scene }) => isByPlace || isAnothers(given, name, scene))) return null;
   // One value that is the same everywhere, such as "In stock", may be a filter's label.
   const isTelling =
     new Set(mended.map(({ given }) => shown(given))).size > 1 ||
@@ -83,6 +94,17 @@ export function evidenceFor(
       change: { url: change.scene.now.page.url, from: shown(change.accepted), to: shown(change.given) },
     }),
   };
+}
+
+function isRevision(element: Element): boolean {
+  const words = `${namesOf(element)} ${element.attribs.itemprop}`;
+  return REVISED.test(words) && !/publish|posted|created/i.test(words);
+}
+
+/** It is a text that another field had. */
+function isAnothers(given: Value, field: string, { rows }: Scene): boolean {
+  const others = Object.entries(rows[0]?.values ?? {}).filter(([name]) => name !== field);
+  return typeof given === 'string' && others.some(([, value]) => value === given);
 }
 
 /** The site calls it what the project does, and it is in the page's own content. */

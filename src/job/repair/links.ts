@@ -2,6 +2,7 @@ import { findList } from '../../extract/auto/list/list.js';
 import { groupBy } from '../../extract/selectors/alike.js';
 import { type Example, selectorsFor } from '../../extract/selectors/from-examples.js';
 import type { FollowEntry } from '../../project/page-schema.js';
+import { lengthOf } from '../examples/holders.js';
 import { paginationFor } from '../examples/pagination.js';
 import { type Link, readLinks } from '../examples/sample.js';
 import { type Outcome, routeOf, type Scene, unitOf } from './types.js';
@@ -60,7 +61,12 @@ export function mendItemLinks(
   });
   if (examples.length === 0) return { state: 'gone' };
 
-  for (const { css, isFallback } of withFallbacks(selectorsFor(examples), entry.css, broken.length < cases.length)) {
+  const repeats = (css: string) =>
+    broken.some(({ scene }) => readLinks({ ...entry, css }, scene.now, scene.scope).length > read(css, scene).size);
+  const found = [...selectorsFor(examples.flatMap(firstOnly)), ...selectorsFor(examples)];
+  const costOf = (css: string) => 2 * Number(repeats(css)) + Number(/:(?:nth-|last-|i?contains)/.test(css));
+  const sorted = [...new Set(found)].sort((a, b) => costOf(a) - costOf(b));
+  for (const { css, isFallback } of withFallbacks(sorted, entry.css, broken.length < cases.length)) {
     const results = cases.map(({ scene, accepted }) => ({ accepted, given: [...read(css, scene)] }));
     if (!results.every(({ given }) => given.length > 0 && given.every(isItem))) continue;
     const right = results.filter(
@@ -76,6 +82,12 @@ export function mendItemLinks(
     return { state: 'mended', to: css, isFallback, evidence };
   }
   return { state: 'unsure' };
+}
+
+/** An item's picture, title and date may all link to it. */
+function firstOnly(example: Example): Example[] {
+  const worded = example.wanted.filter((element) => lengthOf(element) > 0);
+  return example.match === 'any' ? [{ ...example, wanted: [...worded, ...example.wanted].slice(0, 1) }] : [];
 }
 
 export function mendPagination(entry: FollowEntry, scenes: readonly Scene[]): Outcome<string> | null {

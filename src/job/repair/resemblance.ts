@@ -1,12 +1,18 @@
 import { type AnyNode, type Element, isText } from 'domhandler';
 import { namesOf } from '../../extract/auto/list/words.js';
+import { selectAll } from '../../extract/css.js';
+import { readingsOf } from '../../extract/number.js';
 import { lineOf, namesakesOf } from '../../extract/selectors/kin.js';
 import { textOf } from '../../extract/text.js';
+import { isVisible } from '../../extract/values/hidden.js';
 import { isElement } from '../../extract/walk.js';
 import { lengthOf } from '../examples/holders.js';
 import { overlap } from '../examples/same-value.js';
 
 const STRUCK = /\b(?:old|was|compare|strike\w*|struck|crossed|line through|original|previous|rrp|msrp|uvp)\b/;
+/** These name the price that is paid too, until a lower one stands beside it. */
+export const USUAL = /\b(?:regular|list|retail|normal|was|rrp|msrp)\b/i;
+const REDUCED = /\b(?:sale|special|reduced|discounted|now|our price)\b/i;
 
 /** Whether it is shown as a value that no longer holds. */
 export function isStruck(element: Element): boolean {
@@ -16,6 +22,37 @@ export function isStruck(element: Element): boolean {
   const within = (outer: Element): boolean =>
     outer.children.some((child) => isElement(child) && isWhole(child) && (marks(child) || within(child)));
   return lineOf(element).some((each) => lengthOf(each) <= lengthOf(element) + 15 && marks(each)) || within(element);
+}
+
+/** A style sheet or a label may be all that tells the usual price from a lower one beside it. */
+export function isUndercut(element: Element): boolean {
+  if (isReduced(element)) return false;
+  return lowerBeside(element).some((other) => isReduced(other) || isCalled(USUAL, element) || !isVisible(element));
+}
+
+export const isReduced = (element: Element): boolean => isCalled(REDUCED, element);
+
+/** The amounts that are shown near it, written as it is, and less. */
+export function lowerBeside(element: Element): Element[] {
+  const amountOf = (each: Element) => {
+    const readings = readingsOf(textOf(each) ?? '');
+    return typeof readings === 'string' ? Number.NaN : Math.min(...Object.values(readings));
+  };
+  const near = lineOf(element)
+    .filter((outer) => lengthOf(outer) > lengthOf(element) && lengthOf(outer) < 120)
+    .slice(0, 2)
+    .at(-1);
+  return (near ? selectAll('*', near) : []).filter(
+    (other) => shapeOf(other) === shapeOf(element) && amountOf(other) < amountOf(element) && isVisible(other),
+  );
+}
+
+/** By its classes, or by a label before it. */
+function isCalled(words: RegExp, element: Element): boolean {
+  const wrappers = lineOf(element).filter((outer) => lengthOf(outer) === lengthOf(element));
+  const [before = ''] = textsBeside(element, 'prev', (text) => text.trim());
+  const label = /^(?:\S+|\S+ price:?)$/i.test(before) ? before : '';
+  return words.test(`${wrappers.map(namesOf).join(' ')} ${label}`);
 }
 
 /** Its text without the figures: all of a shop's prices have one shape. */
@@ -62,11 +99,11 @@ function traitsOf(element: Element) {
 }
 
 /** The two nearest pieces of text on one side. */
-function textsBeside(element: Element, side: 'prev' | 'next'): string[] {
+function textsBeside(element: Element, side: 'prev' | 'next', read = masked): string[] {
   const texts: string[] = [];
   function gather(node: AnyNode): void {
     if (texts.length === 2) return;
-    if (isText(node) && node.data.trim()) texts.push(masked(node.data));
+    if (isText(node) && node.data.trim()) texts.push(read(node.data));
     else if (isElement(node) && lengthOf(node) > 0)
       for (const child of side === 'next' ? node.children : node.children.toReversed()) gather(child);
   }

@@ -35,9 +35,10 @@ export function mendTable(
   const broken = cases.filter((scene) => !gives(old, scene));
   if (broken.length === 0) return null;
 
-  function isSame(table: Element, { rows, now }: Scene): boolean {
+  /** For each column, whether most of its values were accepted. */
+  function agreeing(table: Element, { rows, now }: Scene): boolean[] {
     const found = tableRows(table, selector);
-    return entries.some(([name, entry], at) => {
+    return entries.map(([name, entry], at) => {
       const { header, parent, position, ...reading } =
         typeof entry === 'string' ? { header: entry, parent: null, position: null } : entry;
       const values = found.slice(0, 50).flatMap((row) => (row[at] ? (readField(reading, now, row[at]) ?? []) : []));
@@ -46,15 +47,34 @@ export function mendTable(
       );
     });
   }
-  const examples = broken.map((scene) => ({
-    scope: scene.scope,
-    wanted: selectAll('table', scene.scope).filter((table) => isSame(table, scene)),
-  }));
+  /** Another table may share a column with it, as one of postage by size does. */
+  function tablesIn(scene: Scene): Element[] {
+    const scoreOf = (table: Element) => agreeing(table, scene).filter(Boolean).length;
+    const all = selectAll('table', scene.scope).filter((table) => scoreOf(table) > 0);
+    const most = Math.max(...all.map(scoreOf));
+    const best = all.filter((table) => scoreOf(table) === most);
+    const misfit = (tables: Element[]) =>
+      Math.abs(tables.flatMap((table) => tableRows(table, selector)).length - scene.rows.length);
+    return misfit(all) < misfit(best) ? all : best;
+  }
+  const examples = broken.map((scene) => ({ scope: scene.scope, wanted: tablesIn(scene) }));
   if (examples.every(({ wanted }) => wanted.length === 0)) return { state: 'gone' };
   const choice = withFallbacks(selectorsFor(examples), old, broken.length < cases.length).find(({ css }) =>
     cases.every((scene) => gives(css, scene)),
   );
   if (!choice) return { state: 'unsure' };
-  const evidence = { unit: unitOf(scenes), total: cases.length, right: cases.length, changed: 0 };
+
+  const changedIn = (scene: Scene) => {
+    const tables = selectAll(choice.css, scene.scope).map((table) => agreeing(table, scene));
+    return compiled.filter(
+      ({ name }, at) =>
+        scene.rows.some(({ values }) => (values[name] ?? null) !== null) && !tables.some((each) => each[at]),
+    );
+  };
+  // With no header to go by, other values may be another column's.
+  const moved = broken.filter((scene) => changedIn(scene).some(({ header }) => header === undefined));
+  if (moved.length > broken.length / 2) return { state: 'unsure' };
+  const changed = cases.filter((scene) => changedIn(scene).length > 0).length;
+  const evidence = { unit: unitOf(scenes), total: cases.length, right: cases.length - changed, changed };
   return { state: 'mended', to: choice.css, isFallback: choice.isFallback, evidence };
 }

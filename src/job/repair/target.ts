@@ -9,7 +9,16 @@ import { holdersOf, lengthOf } from '../examples/holders.js';
 import { isSameValue } from '../examples/same-value.js';
 import { readField } from '../examples/sample.js';
 import { statementsOf } from '../examples/stated.js';
-import { hasSameNeighbours, isStruck, likeliest, shapeOf } from './resemblance.js';
+import {
+  hasSameNeighbours,
+  isReduced,
+  isStruck,
+  isUndercut,
+  likeliest,
+  lowerBeside,
+  shapeOf,
+  USUAL,
+} from './resemblance.js';
 import { routeOf, type Scene } from './types.js';
 
 /** What a field should give in one scene now, and where. */
@@ -29,7 +38,8 @@ export function targetIn(scene: Scene, accepted: Value, reading: FieldEntry, old
   if (!isFilled(accepted)) return { scene, accepted, value: accepted, holders: [], isInPlace: false };
   const [old] = oldScope ? oldCss.flatMap((css) => selectOne(css, oldScope) ?? []) : [];
   const wasStruck = old ? isStruck(old) : oldCss.some((css) => /\b(?:del|s|old|was|compare|original|rrp)\b/.test(css));
-  const isLive = (element: Element) => wasStruck || !isStruck(element);
+  const wasUsual = oldCss.some((css) => USUAL.test(css.split(' ').at(-1) as string)) || (old && isUndercut(old));
+  const isLive = (element: Element) => wasStruck || !(isStruck(element) || (!wasUsual && isUndercut(element)));
   const one = { ...reading, multiple: false };
   const read = (element: Element) => readField(one, now, element);
 
@@ -97,8 +107,9 @@ function standInsFor(old: Element, { scope }: Scene): Element[] {
   return likeliest(old, alike);
 }
 
-/** The nearest amounts that are written as a struck one is. */
+/** The nearest amounts that are written as a struck or undercut one is. */
 function besides(struck: Element): Element[] {
+  if (!isStruck(struck)) return lowerBeside(struck).filter(isReduced);
   const shape = shapeOf(struck);
   const groups = lineOf(struck)
     .filter((outer) => lengthOf(outer) < 120)
