@@ -87,6 +87,15 @@ describe('a plan for a shop', () => {
     if (onSale) expect(asked).toContain('/item/14');
   });
 
+  test.each(['<s class=price>£30.00</s>', '<p class=old-price><b class=price>£30.00</b></p>'])(
+    'leaves out %s, which no page had',
+    async (old) => {
+      const { pages } = await plan(shop());
+      const onSale = product(3).replace('<p class=price>', `${old}<p class=price>`);
+      expect(readField(pages.product.fields.price, sampleOf(ORIGIN, onSale))).toBe(3);
+    },
+  );
+
   test('is the same from one of its products', async () => {
     expect((await plan(shop(), '/item/11')).pages).toEqual((await plan(shop())).pages);
   });
@@ -132,6 +141,13 @@ test("a post's date comes from the list where its own page has none", async () =
     { css: '.teaser', fields: { date: { css: 'time', type: 'date' } }, follow: [{ css: 'a', page: 'post' }] },
   ]);
   expect(pages.post.fields.text).toEqual({ css: '.story', required: true });
+});
+
+test("a teaser's date is not that of its last change", async () => {
+  const teaser = (id) =>
+    `<li class=teaser><h2><a href=/item/${id}>The walk of week ${id}</a></h2><time class=updated>${id} May 2025</time><time class=published>${id} March 2024</time>`;
+  const { pages } = await plan(site(teaser, () => ({ problem: 'It is disallowed.', stops: false })));
+  expect(pages.list.each[0].fields.date.css).toBe('.published');
 });
 
 describe('a manual', () => {

@@ -5,6 +5,7 @@ import type { FieldEntry } from '../../project/field-schema.js';
 import type { Contents, FollowEntry } from '../../project/page-schema.js';
 import { paginationFor } from '../examples/pagination.js';
 import { readField } from '../examples/sample.js';
+import { isRevision } from '../repair/resemblance.js';
 import type { ListPage } from './lists.js';
 import { isPlain, type Sighting, shownField, unstruck } from './plain-field.js';
 
@@ -76,7 +77,9 @@ function listed(pages: readonly ListPage[]): Contents | null {
 function dateField(pages: readonly ListPage[]): FieldEntry | null {
   const reading = { type: 'date' } as const;
   const sightings = sightingsOf(pages, ({ elements: { box } }, { sample }) => {
-    const element = selectAll('time, [class*=date i]', box).find((each) => readField(reading, sample, each) !== null);
+    const element = selectAll('time, [class*=date i]', box).find(
+      (each) => !isRevision(each) && readField(reading, sample, each) !== null,
+    );
     return { element, value: element ? readField(reading, sample, element) : null };
   });
   return sightings.every(({ value }) => value !== null) ? shownField(reading, sightings) : null;

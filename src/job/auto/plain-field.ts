@@ -45,12 +45,14 @@ export function statedField(reading: FieldEntry, sightings: readonly Sighting[])
   return (first && statementsOf(first.value, reading, first.sample).find((field) => holds(field, sightings))) ?? null;
 }
 
+const STRUCK = ['del', 's', '.old-price'];
+
 /** No page that was seen may be on sale, so a price that is struck out later is left out beforehand. */
 export function unstruck(field: FieldEntry | null, sightings: readonly Sighting[]): FieldEntry | null {
   const guarded = field && {
     ...field,
-    css: `${field.css?.replace(':not(del *)', '')}:not(del, del *)`,
-    without: 'del',
+    css: `${field.css?.replace(':not(del *)', '')}:not(${STRUCK.map((css) => `${css}, ${css} *`).join(', ')})`,
+    without: STRUCK.join(', '),
   };
   return guarded && holds(guarded, sightings) ? guarded : null;
 }

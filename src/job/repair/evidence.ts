@@ -9,11 +9,9 @@ import { expanded } from '../../project/compile-field.js';
 import type { FieldEntry } from '../../project/field-schema.js';
 import { isSameValue } from '../examples/same-value.js';
 import { readField } from '../examples/sample.js';
-import { isStruck, isUndercut, shapeOf } from './resemblance.js';
+import { isRevision, isStruck, isUndercut, REVISED, shapeOf } from './resemblance.js';
 import type { Target } from './target.js';
 import { type Evidence, type Scene, unitOf } from './types.js';
-
-const REVISED = /updat|modif/i;
 
 export const shown = (value: Value | undefined): string =>
   typeof value === 'string' ? value : JSON.stringify(value ?? null);
@@ -94,11 +92,6 @@ export function evidenceFor(
       change: { url: change.scene.now.page.url, from: shown(change.accepted), to: shown(change.given) },
     }),
   };
-}
-
-function isRevision(element: Element): boolean {
-  const words = `${namesOf(element)} ${element.attribs.itemprop}`;
-  return REVISED.test(words) && !/publish|posted|created/i.test(words);
 }
 
 /** It is a text that another field had. */

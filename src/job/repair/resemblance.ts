@@ -55,6 +55,14 @@ function isCalled(words: RegExp, element: Element): boolean {
   return words.test(`${wrappers.map(namesOf).join(' ')} ${label}`);
 }
 
+export const REVISED = /updat|modif/i;
+
+/** Whether it dates a later change, and not the post. */
+export function isRevision(element: Element): boolean {
+  const words = `${namesOf(element)} ${element.attribs.itemprop}`;
+  return REVISED.test(words) && !/publish|posted|created/i.test(words);
+}
+
 /** Its text without the figures: all of a shop's prices have one shape. */
 export const shapeOf = (element: Element): string => masked(textOf(element) ?? '');
 const masked = (text: string): string => text.replace(/\d[\d.,\s]*/g, '0').replace(/\s+/g, '');
