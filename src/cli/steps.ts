@@ -6,7 +6,7 @@ import { pilotText, runText } from './output/run-text.js';
 import { stopSignal } from './stop-signal.js';
 import { jsonLine, print, printError } from './terminal.js';
 
-export const EXITS: Readonly<Record<StepResult['outcome'], ExitCode>> = {
+const EXITS: Readonly<Record<StepResult['outcome'], ExitCode>> = {
   accepted: EXIT.yes,
   passed: EXIT.yes,
   'not-cleared': EXIT.no,

@@ -294,7 +294,7 @@ export class Crawl {
     if (other && !(accepted && gaveData(queue.db, accepted, page)))
       return { outcome: unread('duplicate', 'other-type', other, status) };
     if (state !== 'done') return { outcome };
-    if (this.triageOf(page.host).isNotice(outcome.reading?.digest))
+    if (this.triageOf(page.host).notices.has(outcome.reading?.digest))
       return { outcome: { ...outcome, state: 'failed', cause: 'notice' } };
     const repeated = cause === null && repeatedBy(queue, page, outcome);
     return { outcome: repeated ? unread('duplicate', 'repeat', repeated, status) : outcome };

@@ -49,7 +49,7 @@ export function parseResponse(source: PageSource, type: PageType): ParsedRespons
 }
 
 /** Whether the type's own paths are for a JSON response, and not for JSON inside a page. */
-export function readsJson({ selectors, marker, empty }: PageType): boolean {
+function readsJson({ selectors, marker, empty }: PageType): boolean {
   const outermost = selectors.flatMap((each) => (each.kind === 'value' ? allSelectors([each]) : each));
   const isForResponse = (each: Selector) => each.kind !== 'sitemap' && each.json && each.css === null && !each.extract;
   return outermost.some(isForResponse) || isJsonPath(marker) || isJsonPath(empty);

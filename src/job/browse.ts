@@ -8,7 +8,7 @@ import type { Project } from '../project/types.js';
 import { type Change, openChanges } from './changes.js';
 import { listRuns, runNumbered } from './history.js';
 
-export const SCREENFUL = 50;
+const SCREENFUL = 50;
 const MAX_WORDS = 8;
 const MAX_CHANGES = 1000;
 const MAX_NIGHTS = 60;

@@ -27,7 +27,7 @@ import { statusOf } from './status.js';
 import { storedRules } from './stored-rules.js';
 
 /** So many pages may be fetched before a review has said to proceed. */
-export const ALLOWANCE = 20;
+const ALLOWANCE = 20;
 
 export interface TriedPage extends Visit {
   readonly url: string;

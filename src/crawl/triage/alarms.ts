@@ -38,7 +38,7 @@ function whatCame({ page, outcome, copy }: Seen): string {
   return via + (causeText(outcome) ?? '');
 }
 
-export function excludeStep(url: string): string {
+function excludeStep(url: string): string {
   const { pathname, search } = new URL(url);
   return `add ${JSON.stringify(`${pathname}${search}`.replaceAll('*', '%2A').replaceAll('$', '%24').concat('$'))} to scope.exclude`;
 }

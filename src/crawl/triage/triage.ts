@@ -1,8 +1,8 @@
 import { appendEvent } from '../../db/journal.js';
 import type { KeptPages } from '../../db/kept.js';
-import { digestAfterRedirect, latencyOn, pageIn, pagesGiving } from '../../db/pages.js';
+import { latencyOn } from '../../db/pages.js';
 import type { PageQueue } from '../../db/queue.js';
-import { clearSuspects, failNotices, requeuePassing } from '../../db/suspects.js';
+import { clearSuspects, requeuePassing } from '../../db/suspects.js';
 import { hostOf } from '../../gate/host-budget.js';
 import { unpack } from '../../load/pack.js';
 import { type Cause, kindOf, mayPass } from '../../model/causes.js';
@@ -15,7 +15,7 @@ import { watchHost, watchRequests } from '../monitors/watch.js';
 import type { PageSource } from '../source.js';
 import { type Alarm, alarmOver, type Seen } from './alarms.js';
 import type { Hosts, Unwell } from './hosts.js';
-import { areAliases, wordingOf } from './notices.js';
+import { Notices } from './notices.js';
 import { Streak, verdictOn } from './streak.js';
 import { missedHosts } from './went-without.js';
 import { Witnesses } from './witnesses.js';
@@ -36,7 +36,6 @@ export interface TriageParts {
 }
 
 export const MAX_TRIES = 5;
-const MOVED_FOR_GOOD: readonly (number | null)[] = [301, 308];
 /** Unlike a 404 or a file, these do not show that nothing lies behind a page. */
 const UNREADABLE: readonly (Cause | null)[] = ['http-error', 'error', 'hook-failed'];
 
@@ -44,20 +43,16 @@ const UNREADABLE: readonly (Cause | null)[] = ['http-error', 'error', 'hook-fail
 export class Triage {
   /** The body of its last 429, which the gate may have held back to resend. */
   throttling: Uint8Array | null = null;
+  readonly notices: Notices;
   readonly #host: string;
   readonly #parts: TriageParts;
   readonly #limits: Limits;
   readonly #witnesses: Witnesses;
   readonly #baselineMs: number | null;
   readonly #streaks = new Map<string, Streak>();
-  /** For each record that kept coming: whether it is a notice. */
-  readonly #repeated = new Map<string, boolean>();
   readonly #missedHosts = new Set<string>();
   /** Pages that failed in passing and lead to others, by URL. */
   readonly #vitalFailures = new Map<string, Seen>();
-  /** For each address that pages redirect to for the time being: how many have, after the one that read it. */
-  readonly #diverted = new Map<string, number>();
-  #divertedLimit = 2;
   #pages: ReturnType<typeof watchHost>;
   #requests: ReturnType<typeof watchRequests>;
   #hasPassingFailures = false;
@@ -75,14 +70,15 @@ export class Triage {
       minFieldFill: Math.min(project.pause.minFieldFill, project.quality.minFieldFill),
     };
     this.#witnesses = new Witnesses(queue, project, host, [accepted ?? [], pilot?.id ?? []].flat());
+    this.notices = new Notices(host, {
+      ...parts,
+      witnesses: this.#witnesses,
+      isStillGood: this.#isStillGood.bind(this),
+    });
     this.#baselineMs =
       pilot && (project.scope.origins.length === 1 ? pilot.latencyMs : latencyOn(queue.db, pilot.id, host));
     this.#pages = watchHost(this.#limits);
     this.#requests = watchRequests(this.#limits);
-  }
-
-  isNotice(digest: string | null | undefined): boolean {
-    return typeof digest === 'string' && this.#repeated.get(digest) === true;
   }
 
   afterRequest({ url, kind, status, at, latencyMs }: LoggedRequest): void {
@@ -111,8 +107,7 @@ export class Triage {
         saved: this.throttling,
         retryAt,
       });
-    if (cause === 'redirect' && outcome.state === 'duplicate' && !MOVED_FOR_GOOD.includes(outcome.status))
-      this.#afterDiversion(seen, evidence as string);
+    this.notices.afterPage(seen);
     if (kind === 'wait' || kind === 'unwanted') return;
 
     this.#lastType = page.type;
@@ -179,42 +174,19 @@ export class Triage {
     });
   }
 
-  /**
-   * Pages that lead to one which nothing links to are its aliases, or it is a notice. It is a notice if they had records of
-   * their own in the last accepted run, or if a page that was good now leads there too.
-   */
-  #afterDiversion(seen: Seen & { readonly page: QueuedPage }, target: string): void {
-    const { queue, hosts, accepted } = this.#parts;
-    const { db, run, keyOf } = queue;
-    const { key, type } = seen.page;
-    const was = accepted !== null && pageIn(db, accepted, key, type);
-    if (accepted !== null && !(was && (was.state === 'done' || was.cause === 'notice'))) return;
-    const count = (this.#diverted.get(keyOf(target)) ?? 0) + 1;
-    this.#diverted.set(keyOf(target), count);
-    if (count !== this.#divertedLimit) return;
-    hosts.check(this.#host, { about: `${type} ${target}`, cutsOff: false }, async (signal) => {
-      const digest = await db.read(() => digestAfterRedirect(db, run, keyOf(target), type));
-      if (!digest || (await db.read(() => this.#witnesses.ofType(type, { unlike: digest }))).length === 0) return;
-      if (was) await this.#failNotices(type, digest);
-      const verdict = { action: 'check', condition: 'bad-pages', count: count + 1, of: count + 1, digest } as const;
-      // A site with many aliases is checked less and less.
-      if ((await this.#isStillGood(verdict, seen, signal)) && !was) this.#divertedLimit *= 2;
-    });
-  }
-
   #check(verdict: Verdict, seen: Seen, streak: Streak): void {
     const { queue, hosts } = this.#parts;
     const { condition, digest } = verdict;
     const { type } = seen.page;
     const { twin } = streak;
-    if (digest && this.#repeated.has(digest)) return;
+    if (digest && this.notices.isJudged(digest)) return;
     const isOutage = condition === 'server-errors';
     hosts.check(this.#host, { about: `${type} ${digest ?? condition}`, cutsOff: isOutage }, async (signal) => {
       streak.checked(false);
       const isGood = await (isOutage
         ? this.#isUp(verdict, seen, signal)
         : digest
-          ? this.#checkRecord(verdict, seen, twin, signal)
+          ? this.notices.check(verdict, seen, twin, signal)
           : this.#isStillGood(verdict, seen, signal));
       if (isGood === null) return;
       await queue.db.write(() => {
@@ -249,36 +221,9 @@ export class Triage {
       )
         return true;
     }
-    if (verdict.digest) await this.#failNotices(seen.page.type, verdict.digest);
+    if (verdict.digest) await this.notices.fail(seen.page.type, verdict.digest);
     this.#stop(this.#alarm(verdict, seen), witnesses.length > 0);
     return witnesses.length > 0 ? false : null;
-  }
-
-  /** One record keeps coming. It is a notice if its pages say the very same, or if a page that was good now gives it too. */
-  async #checkRecord(verdict: Verdict, seen: Seen, twin: Seen | null, signal: AbortSignal): Promise<boolean | null> {
-    const { queue, accepted } = this.#parts;
-    const { type } = seen.page;
-    const digest = verdict.digest as string;
-    const isOrdinary = await queue.db.read(() => {
-      const urlsIn = (run: number | null) => (run === null ? [] : pagesGiving(queue.db, run, this.#host, type, digest));
-      const [other] = this.#witnesses.ofType(type, { unlike: digest });
-      // Records that have never differed, or that were alike in an accepted run too, are no sign of anything.
-      return (
-        !other ||
-        urlsIn(accepted).length >= Math.min(verdict.count, urlsIn(queue.run).length) ||
-        areAliases(urlsIn(queue.run), other.url)
-      );
-    });
-    const isAlike = !isOrdinary && twin !== null && wordingOf(twin) === wordingOf(seen);
-    this.#repeated.set(digest, false);
-    if (isAlike) await this.#failNotices(type, digest);
-    return isOrdinary || (!isAlike && verdict.count < verdict.of) ? null : this.#isStillGood(verdict, seen, signal);
-  }
-
-  async #failNotices(type: string, digest: string): Promise<void> {
-    const { queue, kept } = this.#parts;
-    this.#repeated.set(digest, true);
-    await kept.distrust(await queue.db.write(() => failNotices(queue, this.#host, type, digest)));
   }
 
   async #probe(turn: number, signal: AbortSignal, slowMs = Number.POSITIVE_INFINITY): Promise<Unwell | null> {

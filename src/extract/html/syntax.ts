@@ -15,7 +15,7 @@ const COMMENT_END = /--!?>/g;
 
 export const SLASH = 0x2f;
 export const BANG = 0x21;
-export const GREATER = 0x3e;
+const GREATER = 0x3e;
 
 export const isLetter = (code: number): boolean => (code | 0x20) >= 0x61 && (code | 0x20) <= 0x7a;
 

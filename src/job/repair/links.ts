@@ -128,7 +128,7 @@ export function withFallbacks(found: readonly string[], old: string | undefined,
 }
 
 /** Whether a URL is one of these, or a new one of their kind: as deep, and in the folders that they all share. */
-export function itemTest(known: ReadonlySet<string>): (url: string) => boolean {
+function itemTest(known: ReadonlySet<string>): (url: string) => boolean {
   const partsOf = (url: string) => {
     const { host, pathname, searchParams } = new URL(url);
     return [[...searchParams.keys()].join(), host, ...pathname.replace(/\d+/g, '0').split('/').filter(Boolean)];

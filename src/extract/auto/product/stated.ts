@@ -29,7 +29,7 @@ const SOLD_TOO = /^(?:Book|SoftwareApplication|VideoGame|MusicAlbum|Movie)$/;
 const OTHER_PRICE = /ListPrice|Strikethrough|MSRP|SRP|Installment|Subscription|Downpayment|MinimumAdvertised/i;
 
 /** The products that a page describes, without those that it lists or recommends. */
-export function productNodes(schema: Schema): Row[] {
+function productNodes(schema: Schema): Row[] {
   const products = [...schema.ofType(PRODUCT), ...schema.ofType(SOLD_TOO).filter((node) => 'offers' in node)];
   const listed = schema.ofType(/^(?:ItemList|OfferCatalog)$/).flatMap((list) => schema.nodes(list, 'itemListElement'));
   const others = new Set([
