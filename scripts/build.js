@@ -5,7 +5,7 @@ import { build } from 'rolldown';
 
 rmSync('dist', { recursive: true, force: true });
 // Standard output belongs to the command that `npm start` runs next.
-execSync('npx --no-global tsc', { stdio: ['ignore', 2, 2] });
+execSync('npx tsc', { stdio: ['ignore', 2, 2] });
 
 // Node spends more time finding the command's many small modules than running them, so the command alone is bundled.
 rmSync('dist/cli', { recursive: true });

@@ -42,7 +42,9 @@ test("the README's install from a git URL gives a working command", { timeout: 6
   await output('git', ['init', '--bare', source]);
   await git('add', '.');
   await git('-c', 'user.name=test', '-c', 'user.email=test@example.com', 'commit', '--no-gpg-sign', '-m', 'Test');
-  const [, command] = /git URL to `npm (.*?)`/.exec(readFileSync(join(ROOT, 'README.md'), 'utf8'));
-  await output('npm', [...command.split(' '), '--prefix', prefix, '--prefer-offline', `git+${pathToFileURL(source)}`]);
+  // npm cannot build a git URL straight into a global folder: its inner install writes there too.
+  await output('npm', ['pack', '--prefer-offline', `git+${pathToFileURL(source)}`], prefix);
+  const [, command] = /`npm (install --global .*?)`/.exec(readFileSync(join(ROOT, 'README.md'), 'utf8'));
+  await output('npm', [...command.split(' '), '--prefix', prefix, '--prefer-offline'], prefix);
   expect(await output(join(prefix, 'bin/mayfetch'), ['demo', '--dir', 'from-git'])).toContain('.html');
 });
