@@ -160,7 +160,9 @@ describe('JSON in a page', () => {
   test('any JSON is found whole, alone or between statements', () => {
     holds(
       fc.property(fc.array(fc.jsonValue({ maxDepth: 3 })), (value) => {
-        const text = JSON.stringify(value, (_, part) => (Math.abs(part) > 2 ** 53 && part.toFixed ? 1 : part));
+        const text = JSON.stringify(value, (_, part) =>
+          typeof part === 'number' && Math.abs(part) > 2 ** 53 ? 1 : part,
+        );
         expect(parseJson(text)).toEqual(JSON.parse(text));
         expect(jsonIn(`if (a[0]) { f("}") } window.it = ${text}; b = [1]`, 'it')).toEqual([JSON.parse(text)]);
       }),

@@ -8,12 +8,19 @@ import { startDaemon } from '../support/daemon.js';
 import { tempFolder } from '../support/files.js';
 import { describeUnless } from '../support/needs.js';
 import { NGINX, startNginx } from '../support/nginx.js';
+import { onPath } from '../support/programs.js';
 
 export const THEMES = ['twentytwentyone', 'twentytwentythree'];
 
 const ROOT = '/usr/share/wordpress';
 const MARIADB = '/usr/sbin/mariadbd';
-const FILES = [NGINX, MARIADB, '/usr/bin/php-cgi', ...THEMES.map((theme) => `${ROOT}/wp-content/themes/${theme}`)];
+const FILES = [
+  NGINX,
+  MARIADB,
+  onPath('php'),
+  onPath('php-cgi'),
+  ...THEMES.map((theme) => `${ROOT}/wp-content/themes/${theme}`),
+];
 const script = (name) => fileURLToPath(new URL(`wordpress/${name}`, import.meta.url));
 
 const SUBJECTS = ['Herons', 'Moss & lichen', 'The café by the weir', 'Otters', 'A miller’s ledger'];
