@@ -69,7 +69,8 @@ export class Committer {
     const step =
       prepared.settled && decided.cause === 'range-end'
         ? { outcome: decided, leads: [], doubt: undefined }
-        : (ranges.get(page.list)?.along(page, visit, hadData(was)) ?? alongLinks(store, page, visit));
+        : (ranges.get(page.list)?.along(page, visit, hadData(was) && was.cause !== 'same-page') ??
+          alongLinks(store, page, visit));
     const { outcome } = step;
     const { state, cause, reading } = outcome;
     const right = state === 'done' ? reading : null;

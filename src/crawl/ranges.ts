@@ -8,7 +8,7 @@ import type { PageType, Row, Start } from '../extract/graph.js';
 import { partsOf } from '../extract/skeleton.js';
 import { unpack } from '../load/pack.js';
 import { type Cause, kindOf } from '../model/causes.js';
-import type { PageOutcome, QueuedPage, Reading, Visit } from '../model/page.js';
+import { type PageOutcome, type QueuedPage, type Reading, unread, type Visit } from '../model/page.js';
 import { isListType } from '../model/page-type.js';
 import { numberedUrl } from '../project/start-request.js';
 import { hashOf } from '../text/hash.js';
@@ -66,13 +66,13 @@ export class OpenRange {
     this.#isList = isListType(type);
   }
 
-  leadTo(place: number, type: string): Lead {
-    return { url: numbered(this.#range, place), type, kind: 'next', passes: {} };
+  leadFrom({ list, depth, type }: Pick<QueuedPage, 'list' | 'depth' | 'type'>): Lead {
+    return { url: numbered(this.#range, depth + 1), type, kind: 'next', passes: {}, place: { list, depth: depth + 1 } };
   }
 
-  /** `hadData` says whether the page gave any in the last accepted run. */
+  /** `hadData` says whether the page gave any of its own in the last accepted run. */
   along(page: QueuedPage, given: Visit, hadData: boolean): Step {
-    const { depth, type } = page;
+    const { depth } = page;
     const read = given.outcome.state === 'done' && given.outcome.cause !== 'no-items' ? given.outcome.reading : null;
     const items = read && this.#isList && depth > 0 ? this.#itemsIn(depth, read) : null;
     // All that is left of such a page is its heading.
@@ -82,20 +82,24 @@ export class OpenRange {
     const reading = isBare ? null : read;
     const repeated = items && !isBare && this.#repeatedBy(page, items);
     const own = outcome.state === 'done' || outcome.state === 'empty' ? (outcome.reading?.links ?? []) : [];
-    if (reading && !repeated) return { outcome, leads: [...own, this.leadTo(depth + 1, type)] };
+    if (reading && !repeated) return { outcome, leads: [...own, this.leadFrom(page)] };
     if (depth === 0 || outcome.state === 'queued' || kindOf(outcome.cause) === 'objection')
       return { outcome, leads: own };
 
     const twin = repeated || (outcome.cause === 'repeat' && outcome.evidence);
+    // A site that counts from 1 often gives its first page for 0 as well.
+    if (twin && !hadData && this.#range.from === 0 && depth * this.#range.step === 1)
+      return { outcome: unread('duplicate', 'same-page', twin, outcome.status), leads: [this.leadFrom(page)] };
     if (this.#pageAt(page, depth + 1)?.state === 'done') {
       const hole = twin
         ? { ...outcome, state: 'failed' as const, cause: 'other-page' as const, evidence: twin }
         : outcome;
-      return { outcome: hole, leads: [this.leadTo(depth + 1, type)] };
+      return { outcome: hole, leads: [this.leadFrom(page)] };
     }
     if (twin) return { outcome: asEnd(outcome, 'repeat'), leads: [] };
     // Whatever the page past an end answers, only new items there count against that end.
-    const isBeyond = this.#pageAt(page, depth - 1)?.state !== 'done';
+    const before = this.#pageAt(page, depth - 1);
+    const isBeyond = before?.state !== 'done' && before?.cause !== 'same-page';
     if (isBeyond || isPastTheEnd(visit)) return { outcome: asEnd(outcome, answerOf(outcome)), leads: [] };
     if (hadData || (outcome.status !== 400 && outcome.status !== 422)) return { outcome, leads: own };
     const isFull = (this.#itemsAt(page, depth - 1)?.size ?? 0) >= (this.#itemsAt(page, 0)?.size ?? 0);

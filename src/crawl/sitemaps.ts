@@ -1,4 +1,5 @@
 import type { Lead, PageStore } from '../db/page-store.js';
+import { remember } from '../db/runs.js';
 import { finishSitemap, type RunSitemap } from '../db/sitemaps.js';
 import { pageNumbered } from '../db/working-pages.js';
 import type { ErrorCode } from '../errors/codes.js';
@@ -12,6 +13,7 @@ import { isInScope } from '../project/scope.js';
 import type { Project } from '../project/types.js';
 import { objectorOf } from '../review/probe-urls.js';
 import { hashOf } from '../text/hash.js';
+import type { Baseline } from './baseline.js';
 import type { Alarm } from './health/alarms.js';
 
 const BATCH = 500;
@@ -45,7 +47,13 @@ function signalOf(lastmod: Date | null): number | undefined {
 }
 
 /** No more than `limit` pages are taken from a sitemap. */
-export function sitemapReader(store: PageStore, { scope }: Project, gate: Gate, limit: number): SitemapReader {
+export function sitemapReader(
+  store: PageStore,
+  { scope }: Project,
+  gate: Gate,
+  { accepted }: Baseline,
+  limit: number,
+): SitemapReader {
   const { db } = store;
   return async (source, only, signal) => {
     const { sitemapUrls } = await import('../sitemap/index.js');
@@ -109,7 +117,11 @@ export function sitemapReader(store: PageStore, { scope }: Project, gate: Gate, 
     const files = listing.summary.files.map(({ url }) => url);
     const hadProblem = (url: string): boolean =>
       !source.files.includes(url) || source.problems.some((each) => each.url === url);
-    await db.write(() =>
+    const redirected = files.filter(
+      (url) => (noted.answers.get(url)?.url || url) !== url && (!accepted || accepted.memory.redirectedSitemaps?.[url]),
+    );
+    await db.write(() => {
+      remember(db, store.run, { redirectedSitemaps: Object.fromEntries(redirected.map((url) => [url, true])) });
       finishSitemap(db, {
         id: source.id,
         files: [...new Set([...source.files, ...files])],
@@ -117,8 +129,8 @@ export function sitemapReader(store: PageStore, { scope }: Project, gate: Gate, 
           ...source.problems.filter(({ url }) => only && !files.includes(url ?? '')),
           ...problems.filter(({ url }) => hadProblem(url)).map(({ url, text }) => ({ url, text })),
         ],
-      }),
-    );
+      });
+    });
     return { objections, outage };
   };
 }

@@ -33,6 +33,8 @@ export type Parent = Pick<QueuedPage, 'id' | 'inherited' | 'list' | 'depth'>;
 export interface KnownPage extends Pick<QueuedPage, 'id' | 'url' | 'state' | 'cause' | 'list' | 'depth'> {
   /** It has only been found on its way to this address, or has ended there by a temporary redirect. */
   readonly isPassingBy: number;
+  /** It was asked for at another address. */
+  readonly isRedirected: number;
 }
 
 export interface PageResult extends Visit {
@@ -113,8 +115,8 @@ export class PageStore {
     const columns = 'id, url, state, cause, coalesce(list, id) AS list, depth';
     return this.db
       .prepare<KnownPage>(`
-        SELECT ${columns}, 0 AS isPassingBy FROM pages WHERE run = ?1 AND key = ?2 AND type = ?3 UNION ALL
-        SELECT ${columns}, state = 'queued' OR is_diverted FROM pages INDEXED BY pages_redirected
+        SELECT ${columns}, 0 AS isPassingBy, 0 AS isRedirected FROM pages WHERE run = ?1 AND key = ?2 AND type = ?3 UNION ALL
+        SELECT ${columns}, state = 'queued' OR is_diverted, 1 FROM pages INDEXED BY pages_redirected
         WHERE run = ?1 AND final_key = ?2 AND type = ?3 AND id != ?4 LIMIT 1`)
       .get(this.run, key, type, otherThan);
   }
@@ -444,7 +446,8 @@ export class PageStore {
     const why = this.#skipped.has(key) ? 'owner-skipped' : unwanted;
     const [cause, evidence] = skipped ?? [why, why === 'too-long' ? String(MAX_URL_LENGTH) : null];
     const known = this.find(key, type);
-    if (known && !known.isPassingBy) {
+    // Each number of a range has a page of its own, or the range would stop where another had redirected to it.
+    if (known && !known.isPassingBy && !(place && known.isRedirected)) {
       if (cause === null) this.#respell(known, url);
       return known.id;
     }

@@ -38,6 +38,8 @@ export interface RunMemory {
   readonly latencies?: Readonly<Record<string, number>>;
   /** No run so far has read every sitemap whole, so a page that first turns up in one need not be new. */
   readonly hasUnchartedSitemaps?: boolean;
+  /** The sitemap files that have redirected on every run so far. Once one stops, it may list what was there all along. */
+  readonly redirectedSitemaps?: Readonly<Record<string, true>>;
   /** Sitemaps or lists have missed a change, and have not told of one truly since. */
   readonly distrustsSignals?: boolean;
   /** It was resumed so long after it began that items may have moved between the pages of its lists. */

@@ -44,6 +44,14 @@ const TRANSIENT = `state = 'failed' AND cause IN (${quotedCauses('transient')})`
 export const transientFailures = (db: Database, run: number, on?: { host: string; tries: number }): number[] =>
   on ? idsWhere(db, run, `${TRANSIENT} AND host = ?2 AND tries < ?3`, on.host, on.tries) : idsWhere(db, run, TRANSIENT);
 
+/** The pages whose answers are in doubt, and those that another was found to repeat: of two such, either may be the wrong one. */
+export const disputedPages = (db: Database, run: number): number[] =>
+  idsWhere(
+    db,
+    run,
+    `state IN ('done', 'empty') AND (doubt NOT NULL OR url IN (SELECT evidence FROM pages WHERE run = ?1 AND cause = 'other-page'))`,
+  );
+
 /** A host's pages for which a 304 was believed. */
 export const notModifiedPages = (db: Database, run: number, host: string): number[] =>
   idsWhere(db, run, `host = ?2 AND state IN ('done', 'empty') AND downloaded_at < fetched_at AND NOT is_reused`, host);

@@ -133,7 +133,7 @@ export async function crawlSites(
     maxPages,
     source: watched(new KeepingSource({ job, kept, reader, executor, isAllowed, changedBy, maxAgeMs, run })),
     sample: isPilot ? samplePages(store, project) : undefined,
-    readSitemap: sitemapReader(store, project, gate, isPilot ? SITEMAP_URLS_FOR_A_PILOT : maxPages * 2 + 1),
+    readSitemap: sitemapReader(store, project, gate, baseline, isPilot ? SITEMAP_URLS_FOR_A_PILOT : maxPages * 2 + 1),
     objections: await db.read(() => objections(db)),
     isOpen: openUrlsOf(project, sites),
     alarms: sites.flatMap(alarmOverUnread),

@@ -11,7 +11,7 @@ import { type EarlierPage, EarlierRun, wasReadFrom } from '../db/earlier.js';
 import { FRESH_MS } from '../db/kept.js';
 import type { PageStore } from '../db/page-store.js';
 import { prune } from '../db/retention.js';
-import { latestRun, type RunRow } from '../db/runs.js';
+import { latestRun, type RunRow, remember } from '../db/runs.js';
 import { finishSitemap, sitemapsOf } from '../db/sitemaps.js';
 import { pageNumbered } from '../db/working-pages.js';
 import { MayfetchError } from '../errors/error.js';
@@ -198,6 +198,7 @@ function sitemapsIn(store: PageStore, source: EarlierRun): SitemapReader {
       const unread = earlier.some(({ isRead }) => !isRead)
         ? [{ url: null, text: `Run ${source.id} had not read every sitemap.` }]
         : [];
+      remember(db, store.run, { redirectedSitemaps: source.memory.redirectedSitemaps ?? {} });
       finishSitemap(db, {
         id,
         problems: [...earlier.flatMap(({ problems }) => problems), ...unread],

@@ -24,7 +24,8 @@ export interface ListEnd<Page> {
 export function endOf<Page extends ListPage>(pages: readonly Page[]): ListEnd<Page> {
   const hasItems = ({ state, cause }: Page): boolean => state === 'done' && cause !== 'no-items';
   const last = pages.findLast(hasItems);
-  const asked = pages.filter((page) => page.state !== 'skipped' && page.cause !== 'redirect' && !hasItems(page));
+  const isAlias = ({ cause }: Page): boolean => cause === 'redirect' || cause === 'same-page';
+  const asked = pages.filter((page) => page.state !== 'skipped' && !isAlias(page) && !hasItems(page));
   const ofLast = last ? asked.filter(({ url }) => listOf(url) === listOf(last.url)) : asked;
   const after = ofLast.filter(({ depth }) => depth > (last?.depth ?? -1));
   const [end] = after;
@@ -35,6 +36,10 @@ export function endOf<Page extends ListPage>(pages: readonly Page[]): ListEnd<Pa
     ending: end ? answerIn(end) : 'no link',
   };
 }
+
+/** One night's odd answer is no new way of ending. It takes the same on two nights running, and from each page that was asked. */
+export const endsAsLastTime = ({ ending, after }: ListEnd<ListPage>, earlier: readonly ListPage[]): boolean =>
+  endOf(earlier).ending === ending && after.every((page) => answerIn(page) === ending);
 
 export const answerIn = ({ cause, evidence }: ListPage): string =>
   cause === 'range-end' ? (evidence ?? '') : (cause ?? 'empty');

@@ -17,7 +17,12 @@ const ALWAYS = {
   later: { hosts: ["a neighbour's page on first, all night"] },
   first: {
     rows: ['a body cut inside its last price on first, all night'],
-    range: ['a bare notice on last, all night'],
+    sitemap: ['a 302 to a neighbour on index, all night', 'a 302 to a neighbour on sitemap, all night'],
+    range: [
+      'a bare notice on last, all night',
+      'a 302 to a neighbour on second, all night',
+      'a 400 on last, all night',
+    ],
     cursor: ['a 302 to a neighbour on middle, once', 'a 302 to an excluded page on robots, once'],
     hosts: [
       'a 302 to a neighbour on first, once',
@@ -57,6 +62,20 @@ function untellable({ fault, path, isOnce }, { stock }) {
   return page * 10 >= stock.length ? stock.slice(page * 10 - 10).map(({ sku }) => sku) : [];
 }
 
+/** What no client could do better with no earlier night to compare with. */
+function isUnavoidable({ fault, path, isOnce }, what, isFirstNight) {
+  // A well-formed list cannot be told from a true one that has grown since.
+  if (path !== '/robots.txt')
+    return (
+      /neighbour's page|empty list|404/.test(fault) &&
+      !path.startsWith('/item/') &&
+      /was added$|maxRecordGrowth/.test(what)
+    );
+  // RFC 9309 has robots.txt followed wherever it redirects, and its rules are those that came. New ones then wait for a review.
+  if (isOnce && !/404|400|empty|cut/.test(fault)) return isFirstNight && what.endsWith('/private/wait was requested');
+  return isFirstNight ? what.endsWith('was requested') : what.includes('robots.txt has changed since review');
+}
+
 describe.each(Object.keys(SHAPES))('a site of the shape "%s"', (shape) => {
   test(
     'never breaks the promise when one answer goes wrong, and nearly always ends whole if that happens once',
@@ -94,14 +113,7 @@ describe.each(Object.keys(SHAPES))('a site of the shape "%s"', (shape) => {
     'gives no wrong record when that happens on the first night',
     async () => {
       const job = await openJob(shape, simulatedClock('2026-01-01T03:00Z'));
-      // With no earlier night, a robots.txt or a list that is well-formed cannot be told from the true one.
-      const isTellable = ({ fault, path }) =>
-        path === '/robots.txt'
-          ? !/404|400|empty|cut/.test(fault)
-          : !/neighbour's page|empty list|404/.test(fault) || path.startsWith('/item/');
-      const wanted = casesOf(shape).filter(
-        (each) => ONLY.test(each.name) && isTellable(each) && (each.isOnce || each.path !== '/robots.txt'),
-      );
+      const wanted = casesOf(shape).filter(({ name }) => ONLY.test(name));
       const broken = [];
       for (const each of toRun(wanted, SHORT.cases / 4, ALWAYS.first[shape])) {
         job.restore({ toStart: true });
@@ -109,11 +121,10 @@ describe.each(Object.keys(SHAPES))('a site of the shape "%s"', (shape) => {
         const bad = await job.night();
         job.site.reset();
         const next = await job.night();
-        // RFC 9309 has robots.txt followed wherever it redirects, and no rule is known yet.
-        const isHop = (what) => each.path === '/robots.txt' && what.endsWith('/private/wait was requested');
-        const found = [...bad.broken.filter((what) => !isHop(what)), ...next.broken];
-        broken.push(...found.slice(0, 2).map((what) => `${each.name}: ${what}`));
-        if (!next.isWhole) broken.push(`${each.name}: the next night was ${next.outcome}. ${next.why}`);
+        const found = [...bad.broken, ...next.broken];
+        if (!next.isWhole) found.push(`the next night was ${next.outcome}. ${next.why}`);
+        const avoidable = found.filter((what) => !isUnavoidable(each, what, bad.broken.includes(what)));
+        broken.push(...avoidable.slice(0, 2).map((what) => `${each.name}: ${what}`));
       }
       if (IS_LONG) console.log(`${shape}: ${wanted.length} first nights, ${broken.length} broken`);
       expect(broken, broken.join('\n')).toEqual([]);
@@ -132,10 +143,10 @@ describe.each(Object.keys(SHAPES))('a site of the shape "%s"', (shape) => {
       let sku = 5000;
       let troubles = [];
       // The same answer for robots.txt a day later is believed, and a neighbour that has gone answers 404.
-      const isTellable = ({ path, neighbour, isOnce }) =>
+      const isTellable = ({ fault, path, neighbour, isOnce }) =>
         path === '/robots.txt'
           ? !troubles.some((last) => last.path === path && !last.isOnce)
-          : isOnce || hosts[0].answer(neighbour).status !== 404;
+          : isOnce || !fault.includes('neighbour') || hosts[0].answer(neighbour).status !== 404;
       for (let night = 1; night <= (IS_LONG ? 60 : SHORT.mixedNights); night++) {
         troubles = random.some(cases.filter(isTellable), random.int(0, 3));
         for (const each of troubles) spoil(hosts[0], each);
@@ -154,7 +165,8 @@ describe.each(Object.keys(SHAPES))('a site of the shape "%s"', (shape) => {
         );
         host.stock = stock;
       }
-      expect(await job.night()).toMatchObject({ isWhole: true, broken: [] });
+      const { isWhole, broken, why } = await job.night();
+      expect({ isWhole, broken }, why).toEqual({ isWhole: true, broken: [] });
     },
     TIMEOUT_MS,
   );

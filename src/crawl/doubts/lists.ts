@@ -7,7 +7,7 @@ import { isListType } from '../../model/page-type.js';
 import { inherit } from '../../model/rows.js';
 import { itemLinksOf } from '../../model/traits.js';
 import { coverageOf } from '../../verify/coverage.js';
-import { answerIn, doubtFromProbe, endOf, type ListEnd } from '../../verify/list-end.js';
+import { answerIn, doubtFromProbe, endOf, endsAsLastTime, type ListEnd } from '../../verify/list-end.js';
 import type { OpenRanges } from '../ranges.js';
 import type { Prepared } from '../result.js';
 import { Items } from './items.js';
@@ -139,13 +139,20 @@ export class ListDoubts {
     const holdsMany = isListType(type);
     const isAnswer = (page: WorkingPage): boolean =>
       page.state !== 'failed' && page.state !== 'blank' && page.state !== 'skipped';
+    // Where a page repeats the one before it, either may be the wrong one, so the earlier is settled first.
+    const repeated = end.gaps
+      .flatMap((gap) => (answerIn(gap) === 'repeat' && pages.find(({ depth }) => depth === gap.depth - 1)) || [])
+      .filter(({ state, rechecks }) => this.#ranges.has(list) && state === 'done' && rechecks === 0);
+    for (const page of repeated) recheck(page);
+    if (repeated.length > 0) return undefined;
+
     const again = new Set<WorkingPage>(end.gaps.filter((page) => page.state === 'empty' && this.#isSuspectGap(page)));
     const [first, beyond] = end.after;
     if (first && beyond && this.#ranges.has(list) && (answerIn(first) !== answerIn(beyond) || first.doubt))
       again.add(first);
     // Where any page is unknown, nothing of the list counts as gone, so there is nothing to confirm.
     const isOpen = pages.some((page) => coverageOf(page) === 'unknown');
-    const hasEndedSooner = loss?.earlier.some((page) => hadData(page) && page.depth > (end.last?.depth ?? -1));
+    const hasEndedSooner = loss && endsSooner(end, loss);
     if (loss && !isOpen) {
       this.#wanted.set(list, loss.missing);
       for (const { key, depth } of loss.holders) {
@@ -197,7 +204,7 @@ export class ListDoubts {
   /** False where the run has that page already. */
   #queueNext(list: number, end: WorkingPage): boolean {
     const { store } = this.#parts;
-    const lead = this.#ranges.get(list)?.leadTo(end.depth + 1, end.type);
+    const lead = this.#ranges.get(list)?.leadFrom(end);
     if (!lead || pageAt(store.db, store.run, store.keyOf(new URL(lead.url).href), lead.type)) return false;
     store.add({ ...lead, foundOn: end.url }, end);
     return true;
@@ -215,7 +222,8 @@ export class ListDoubts {
       return `Its list has passed over ${passedOver.url}.`;
     // A range with a last number asks for each page whatever the others say, and a lone page has no end to check.
     const isFollowed = this.#ranges.has(list) || pages.some(({ depth, foundOn }) => depth > 0 && foundOn !== null);
-    const isAsBefore = !head?.ending || head.ending === end.ending || end.ending === 'no link';
+    const isUsual = !head?.ending || head.ending === end.ending || end.ending === 'no link';
+    const isAsBefore = isUsual || (endsAsLastTime(end, loss.earlier) && !endsSooner(end, loss));
     return isFollowed && end.last && !isAsBefore ? endDoubt('it did not end in this way before') : null;
   }
 
@@ -255,6 +263,9 @@ export class ListDoubts {
     };
   }
 }
+
+const endsSooner = ({ last }: ListEnd<WorkingPage>, { earlier }: Loss): boolean =>
+  earlier.some((page) => hadData(page) && page.depth > (last?.depth ?? -1));
 
 /** Whether each page led to just one more, as with a Next link. */
 const listIsLine = (pages: readonly EarlierPage[]): boolean =>

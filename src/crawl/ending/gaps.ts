@@ -2,7 +2,7 @@
 import { type EarlierPage, type EarlierRun, hadData } from '../../db/earlier.js';
 import { journalOf } from '../../db/journal.js';
 import type { PageStore } from '../../db/page-store.js';
-import { remember } from '../../db/runs.js';
+import { memoryOf, remember, runRow } from '../../db/runs.js';
 import { sitemapsOf } from '../../db/sitemaps.js';
 import {
   eachPage,
@@ -20,7 +20,7 @@ import { hostOf } from '../../gate/host-budget.js';
 import { isListType, leadsOn } from '../../model/page-type.js';
 import type { Project } from '../../project/types.js';
 import { coverageOf } from '../../verify/coverage.js';
-import { answerIn, endOf } from '../../verify/list-end.js';
+import { answerIn, endOf, endsAsLastTime } from '../../verify/list-end.js';
 
 /** Items may move between the pages of a list that were read further apart than this, with a pause between. */
 export const SHIFT_MS = 3_600_000;
@@ -87,13 +87,16 @@ export function gapsOf(
   };
 }
 
-/** Notes how each list ended. One that is not complete keeps the ending that it had. */
+/** Notes how each list is expected to end next time. Only a complete list can change that. */
 export function noteEndings(store: PageStore, lists: Iterable<number>, gaps: Gaps, earlier: EarlierRun | null): void {
   for (const list of lists) {
     const pages = pagesOfList(store.db, list);
     const [head] = pages;
-    if (head)
-      store.mark(list, { ending: gaps.lists.has(list) ? (earlier?.page(head)?.ending ?? null) : endOf(pages).ending });
+    if (!head) continue;
+    const [end, was] = [endOf(pages), earlier?.page(head)];
+    const known = was?.ending ?? null;
+    const isNew = () => !was || known === null || endsAsLastTime(end, earlier?.pagesOfList(was.list) ?? []);
+    store.mark(list, { ending: end.ending !== known && !gaps.lists.has(list) && isNew() ? end.ending : known });
   }
 }
 
@@ -119,6 +122,13 @@ function* partlySeen({ db, run }: PageStore, earlier: EarlierRun): Generator<Ear
   }
 }
 
+function sitemapsPartlySeen({ db, run }: PageStore, { memory }: EarlierRun): boolean {
+  const { redirectedSitemaps: still = {} } = memoryOf(runRow(db, run));
+  return (
+    memory.hasUnchartedSitemaps === true || Object.keys(memory.redirectedSitemaps ?? {}).some((url) => !still[url])
+  );
+}
+
 /**
  * A record is `added` only where an earlier run could have seen it. A page is uncharted until some run has seen all of it,
  * and whatever then turns up on it, or behind it, is first seen: it may have been there all along. A trap
@@ -137,7 +147,8 @@ export function noteFirstSeen(store: PageStore, { graph }: Project, gaps: Gaps, 
     if (page && page.list === page.id)
       for (const later of pagesOfList(db, page.id).filter(isNew)) firstSeen.add(later.id);
   }
-  if (earlier?.memory.hasUnchartedSitemaps) {
+  const hadUnchartedSitemaps = earlier !== null && sitemapsPartlySeen(store, earlier);
+  if (hadUnchartedSitemaps) {
     for (const page of eachPage(db, run, 'all'))
       if (isNew(page) && startLinksTo(db, run, page.id).some(({ kind }) => kind === 'sitemap')) firstSeen.add(page.id);
   }
@@ -160,7 +171,7 @@ export function noteFirstSeen(store: PageStore, { graph }: Project, gaps: Gaps, 
   for (const id of [...hidden.filter(isUnvisited), ...gaps.unread]) store.mark(id, { is_uncharted: 1 });
   const hasSitemapGaps = gaps.sitemapHosts === 'all' || gaps.sitemapHosts.size > 0;
   remember(db, run, {
-    hasUnchartedSitemaps: hasSitemapGaps && (!earlier || earlier.memory.hasUnchartedSitemaps === true),
+    hasUnchartedSitemaps: hasSitemapGaps && (!earlier || hadUnchartedSitemaps),
     hasShiftedLists: gaps.hasShiftedLists,
   });
 }
