@@ -9,7 +9,7 @@ const ALONE = [
   'soak/soak',
   'sweep/sweep',
   'sweep/drift',
-  'sweep/ranges',
+  'sweep/stories',
 ].map((name) => `test/${name}.test.js`);
 
 // Real site software is slow to start, so `npm test` leaves it to `npm run test:sites`.

@@ -1,7 +1,8 @@
 // Settles a page that has been fetched: decides its outcome, writes it, and says what the host's monitors should hear.
 import { hadData } from '../db/earlier.js';
 import type { KnownPage, PageStore } from '../db/page-store.js';
-import { isSiteLink, LANE, otherTypeOf, sameInList } from '../db/working-pages.js';
+import { repeatsOf } from '../db/selections.js';
+import { isSiteLink, LANE, otherTypeOf, pageNumbered, sameInList } from '../db/working-pages.js';
 import { requiredFields } from '../extract/columns.js';
 import type { PageType } from '../extract/graph.js';
 import { readsJson } from '../extract/response.js';
@@ -90,6 +91,7 @@ export class Committer {
     if (second && !second.replaces) store.keepFirstAnswer(page.id, second.doubt);
     else {
       if (right && !suspicion) inspector.learn(page, right.traits);
+      if (right && (isRecheck || page.isSuspect)) store.requeue(this.#outdatedBy(page, right), 'outdated');
       store.commit(page, {
         ...prepared,
         outcome,
@@ -160,11 +162,24 @@ export class Committer {
   #repeatedBy(page: QueuedPage, { digest, traits }: Reading): string | undefined {
     if (page.depth === 0 || !digest) return undefined;
     const { pathname } = new URL(page.url);
-    return sameInList(this.#parts.store.db, page.list, digest).find(({ id, url }) => {
-      if (id === page.id || listOf(url) !== listOf(page.url)) return false;
+    return sameInList(this.#parts.store.db, page.list, digest).find(({ id, url, depth }) => {
+      if (id === page.id || listOf(url) !== listOf(page.url) || this.#isLater(page, depth)) return false;
       const isFirstAgain = id === page.list && page.foundOn !== null && new URL(url).pathname === pathname;
       return traits.items > 1 || url === page.foundOn || isFirstAgain;
     })?.url;
+  }
+
+  /** Past its end, a range may repeat its last page. If that one failed at first, the repeat was taken for a page of its own. */
+  #isLater(page: QueuedPage, depth: number): boolean {
+    return depth > page.depth && this.#parts.ranges.has(page.list);
+  }
+
+  /** The pages of its list that were judged by a page's first answer, now that it has given another. */
+  #outdatedBy(page: QueuedPage, { digest }: Reading): number[] {
+    const { db, run } = this.#parts.store;
+    if (!digest || digest === pageNumbered(db, page.id).digest) return [];
+    const later = sameInList(db, page.list, digest).filter(({ depth }) => this.#isLater(page, depth));
+    return [...repeatsOf(db, run, page.list, page.url), ...later.map(({ id }) => id)];
   }
 
   /** Whether other pages are reached only through it. Among enough starts to reach a limit, one is a page like any other. */

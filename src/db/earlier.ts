@@ -131,10 +131,10 @@ export class EarlierRun {
     yield* this.#each(isMissing, now);
   }
 
-  /** Its pages from which the unfinished run `now` has read something else. */
+  /** Its pages from which the unfinished run `now` may have read something else. One that gives only links has no digest. */
   changedIn(now: number): Generator<EarlierPage> {
     const isChanged = `EXISTS (SELECT 1 FROM pages WHERE run = ?3 AND (key, type) = (earlier.key, earlier.type)
-      AND state = 'done' AND digest IS NOT earlier.digest)`;
+      AND state = 'done' AND (digest IS NULL OR digest IS NOT earlier.digest))`;
     return this.#each(isChanged, now);
   }
 

@@ -36,7 +36,8 @@ const LINKS = `
 
 /**
  * Walks every way from the starts, and notes the pages that inherit anything but what they were written with. A link back
- * to an ancestor passes nothing on. The rows of a page that nothing leads to any more are held back.
+ * to an ancestor passes nothing on. The rows of a page that nothing leads to any more are held back, and will be no news when
+ * something does.
  */
 export function traceInheritance(store: PageStore): void {
   const { db, run } = store;
@@ -79,7 +80,9 @@ export function traceInheritance(store: PageStore): void {
     for (const { id, others } of pages) {
       if (others && asWritten.has(id))
         db.prepare('INSERT INTO inheritance SELECT id, 0, inherited, 1 FROM pages WHERE id = ?').run(id);
-      if (!others && !asWritten.has(id)) store.holdBack(id, pageNumbered(db, id).records);
+      if (others || asWritten.has(id)) continue;
+      store.holdBack(id, pageNumbered(db, id).records);
+      store.mark(id, { is_uncharted: 1 });
     }
   }
 }

@@ -52,6 +52,10 @@ export const disputedPages = (db: Database, run: number): number[] =>
     `state IN ('done', 'empty') AND (doubt NOT NULL OR url IN (SELECT evidence FROM pages WHERE run = ?1 AND cause = 'other-page'))`,
   );
 
+/** The pages of a list that were found to repeat the one at this URL. */
+export const repeatsOf = (db: Database, run: number, list: number, url: string): number[] =>
+  idsWhere(db, run, `list = ?2 AND state = 'duplicate' AND cause = 'repeat' AND evidence = ?3`, list, url);
+
 /** A host's pages for which a 304 was believed. */
 export const notModifiedPages = (db: Database, run: number, host: string): number[] =>
   idsWhere(db, run, `host = ?2 AND state IN ('done', 'empty') AND downloaded_at < fetched_at AND NOT is_reused`, host);

@@ -227,17 +227,28 @@ export function* sameContentGroups(db: Database, run: number): Generator<Working
   for (const { ids } of groups.all(run)) yield listFrom(ids).map((id) => pageNumbered(db, id));
 }
 
+/** The wordings that several pages with no records have. */
+export const sharedWordings = (db: Database, run: number): Set<number> =>
+  new Set(
+    db
+      .prepare<{ wording: number }>(`
+        SELECT text ->> 'wording' AS wording FROM pages JOIN page_details ON page_details.id = traits
+        WHERE run = ? AND state = 'done' AND content IS NULL GROUP BY wording HAVING count(*) > 1`)
+      .all(run)
+      .map(({ wording }) => wording),
+  );
+
 export const hasOtherContent = (db: Database, run: number, { host, type, content }: WorkingPage): boolean =>
   db
     .prepare('SELECT 1 FROM pages WHERE run = ? AND host = ? AND type = ? AND content != ?')
     .get(run, host, type, content) !== undefined;
 
-/** The earlier pages of its list that gave the same rows and items. */
+/** The pages of a list that gave these rows and items. */
 export const sameInList = (db: Database, list: number, digest: string) =>
   db
-    .prepare<{ id: number; url: string }>(`
-      SELECT id, url FROM pages WHERE id = ?1 AND digest = ?2 AND state = 'done' UNION ALL
-      SELECT id, url FROM pages WHERE list = ?1 AND digest = ?2 AND state = 'done' LIMIT 20`)
+    .prepare<{ id: number; url: string; depth: number }>(`
+      SELECT id, url, depth FROM pages WHERE id = ?1 AND digest = ?2 AND state = 'done' UNION ALL
+      SELECT id, url, depth FROM pages WHERE list = ?1 AND digest = ?2 AND state = 'done' LIMIT 20`)
     .all(list, digest);
 
 /** The type under which the run first found this page's address, if that is another. */

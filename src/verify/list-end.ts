@@ -32,7 +32,10 @@ export function endOf<Page extends ListPage>(pages: readonly Page[]): ListEnd<Pa
   return {
     last,
     after,
-    gaps: ofLast.filter(({ depth }) => depth < (last?.depth ?? -1)),
+    // A numbered pager leads to several pages at once, which have one depth.
+    gaps: ofLast.filter(
+      ({ depth, cause }) => depth < (last?.depth ?? -1) || (depth === last?.depth && cause === 'repeat'),
+    ),
     ending: end ? answerIn(end) : 'no link',
   };
 }

@@ -46,10 +46,18 @@ const FIELDS = {
 const ROWS = { each: [{ css: 'li.item', fields: FIELDS }] };
 const NEXT = { css: 'a.next', page: 'list' };
 const ITEM = { fields: FIELDS };
+const API_ROWS = {
+  each: [
+    {
+      json: '$.items[*]',
+      fields: { name: '$.name', sku: '$.sku', price: { json: '$.price', type: 'number' }, brand: '$.brand' },
+    },
+  ],
+};
 
 /**
  * Each shape has its project's starts and page types, and the requests that a fault may hit, by what they are. For each of
- * those, a neighbour is another request of its kind.
+ * those, a neighbour is another request of its kind. `npm test` leaves out the variants.
  */
 export const SHAPES = {
   sitemap: {
@@ -96,12 +104,7 @@ export const SHAPES = {
     start: ({ url }) => [{ url: url('/api'), page: 'api' }],
     pages: {
       api: {
-        each: [
-          {
-            json: '$.items[*]',
-            fields: { name: '$.name', sku: '$.sku', price: { json: '$.price', type: 'number' }, brand: '$.brand' },
-          },
-        ],
+        ...API_ROWS,
         follow: [{ json: '$.next', param: 'after', page: 'api' }],
       },
     },
@@ -117,6 +120,57 @@ export const SHAPES = {
     pages: { list: { follow: [{ css: 'li.item a', page: 'item' }, NEXT] }, item: ITEM },
     targets: { first: ['/list/', '/list/?page=2'], last: ['/list/?page=2', '/list/'], detail: ['/item/3', '/item/4'] },
   },
+  offsets: {
+    isVariant: true,
+    start: ({ url }) => [{ url: url('/feed?skip={n}'), range: { from: 0, step: PAGE_SIZE }, page: 'api' }],
+    pages: { api: API_ROWS },
+    targets: {
+      first: ['/feed?skip=0', '/feed?skip=10'],
+      middle: ['/feed?skip=20', '/feed?skip=30'],
+      last: ['/feed?skip=50', '/feed?skip=40'],
+      end: ['/feed?skip=60', '/feed?skip=50'],
+    },
+  },
+  clamped: {
+    isVariant: true,
+    start: ({ url }) => [{ url: url('/shelf/{n}'), range: { from: 1 }, page: 'list' }],
+    pages: { list: { follow: [{ css: 'li.item a', page: 'item' }] }, item: ITEM },
+    targets: {
+      first: ['/shelf/1', '/shelf/2'],
+      penultimate: ['/shelf/5', '/shelf/6'],
+      last: ['/shelf/6', '/shelf/5'],
+      end: ['/shelf/7', '/shelf/1'],
+    },
+  },
+  pager: {
+    isVariant: true,
+    start: ({ url }) => [{ url: url('/aisle/'), page: 'list' }],
+    pages: { list: { ...ROWS, follow: [{ css: '.pager a', page: 'list' }] } },
+    targets: {
+      first: ['/aisle/', '/aisle/?page=2'],
+      middle: ['/aisle/?page=3', '/aisle/?page=4'],
+      last: ['/aisle/?page=6', '/aisle/?page=5'],
+    },
+  },
+  matched: {
+    isVariant: true,
+    start: ({ url }) => [{ url: url('/list/'), page: 'list' }],
+    pages: {
+      list: {
+        follow: [
+          { match: '/item/*', page: 'item' },
+          { match: '/list/*', page: 'list' },
+        ],
+      },
+      item: ITEM,
+    },
+    targets: {
+      first: ['/list/', '/list/?page=2'],
+      middle: ['/list/?page=3', '/list/?page=4'],
+      last: ['/list/?page=6', '/list/?page=5'],
+      detail: ['/item/33', '/item/32'],
+    },
+  },
 };
 
 /** One host. `stock` is the truth. `fault`, given a path, may answer in the site's place. */
@@ -127,12 +181,11 @@ async function serveHost(stock) {
   const values = (item) =>
     `<span class="sku">${item.sku}</span>${host.written.brand(item)}<p class="buy">${host.written.price(item)}</p>`;
 
-  function listing(items, next) {
+  function listing(items, pager = '') {
     const rows = items.map(
       (item) => `<li class="item"><h2><a href="/item/${idOf(item)}">${item.name}</a></h2>${values(item)}</li>`,
     );
     const secret = '<li class="item"><a href="/private/offer"></a></li>';
-    const pager = next ? `<a class="next" href="?page=${next}">Next</a>` : '';
     return framed(
       'Furniture',
       `<h3>Furniture</h3><ul class="items">${rows.join('\n')}${items.length > 0 ? secret : ''}</ul>${pager}`,
@@ -156,8 +209,20 @@ async function serveHost(stock) {
     }
     if (kind === 'list') {
       const number = Number(searchParams.get('page') ?? 1);
-      return pageOf(number).length > 0 ? listing(itemsOn(number), isMore(number) && number + 1) : NOT_FOUND;
+      const next = isMore(number) ? `<a class="next" href="?page=${number + 1}">Next</a>` : '';
+      return pageOf(number).length > 0 ? listing(itemsOn(number), next) : NOT_FOUND;
     }
+    if (kind === 'aisle') {
+      const number = Number(searchParams.get('page') ?? 1);
+      const near = [-2, -1, 1, 2].map((by) => number + by).filter((other) => other > 0 && isMore(other - 1));
+      const links = near.map((other) => `<a href="/aisle/${other > 1 ? `?page=${other}` : ''}">${other}</a>`);
+      return pageOf(number).length > 0
+        ? listing(itemsOn(number), `<p class="pager">${links.join(' ')}</p>`)
+        : NOT_FOUND;
+    }
+    if (kind === 'shelf') return listing(itemsOn(Math.min(Number(name), Math.ceil(host.stock.length / PAGE_SIZE))));
+    if (kind === 'feed')
+      return json({ items: itemsOn(searchParams.get('skip') / PAGE_SIZE + 1).map(host.written.json) });
     if (kind === 'range')
       return pageOf(Number(name)).length > 0 || isEmptied ? listing(itemsOn(Number(name))) : NOT_FOUND;
     if (kind === 'api') {

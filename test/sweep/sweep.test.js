@@ -14,7 +14,11 @@ const TIMEOUT_MS = IS_LONG ? 3_600_000 : 400_000;
 
 /** The short form always has these, since each once broke the promise. */
 const ALWAYS = {
-  later: { hosts: ["a neighbour's page on first, all night"] },
+  later: {
+    hosts: ["a neighbour's page on first, all night"],
+    pager: ["a neighbour's page on middle, once", "a neighbour's page on middle, all night"],
+    matched: ["a neighbour's page on middle, all night", "a neighbour's page on last, all night"],
+  },
   first: {
     rows: ['a body cut inside its last price on first, all night'],
     sitemap: ['a 302 to a neighbour on index, all night', 'a 302 to a neighbour on sitemap, all night'],
@@ -29,6 +33,8 @@ const ALWAYS = {
       'a body cut in half on last, all night',
       "a neighbour's page on detail, all night",
     ],
+    clamped: ['a bare notice on last, all night'],
+    matched: ['a body cut in half on last, all night', 'a 302 to a neighbour on first, all night'],
   },
 };
 
@@ -54,12 +60,17 @@ function casesOf(shape) {
   );
 }
 
-/** A page that answers 404 whenever it is asked has gone, and so has the last page of a range that ends in 404s. */
+/** A page that answers 404 whenever it is asked has gone. So has a range's last, if it answers all night as those past the end do. */
 function untellable({ fault, path, isOnce }, { stock }) {
-  if (fault !== 'a 404' || isOnce) return [];
-  if (path.startsWith('/item/')) return [`s${path.slice(6)}`];
-  const page = Number(/^\/range\/(\d+)/.exec(path)?.[1]);
-  return page * 10 >= stock.length ? stock.slice(page * 10 - 10).map(({ sku }) => sku) : [];
+  if (isOnce) return [];
+  if (fault === 'a 404' && path.startsWith('/item/')) return [`s${path.slice(6)}`];
+  const [, kind, number] = /^\/(range|feed|shelf)\D+(\d+)/.exec(path) ?? [];
+  const first = kind === 'feed' ? Number(number) : number * 10 - 10;
+  // Where the last page is repeated past the end, the one before it may seem to have lost its items instead.
+  const pages = { range: { 'a 404': 1 }, feed: { 'an empty list': 1 }, shelf: { "a neighbour's page": 2 } }[kind]?.[
+    fault
+  ];
+  return first + pages * 10 >= stock.length ? stock.slice(first, first + 10).map(({ sku }) => sku) : [];
 }
 
 /** What no client could do better with no earlier night to compare with. */
@@ -77,8 +88,11 @@ function isUnavoidable({ fault, path, isOnce }, what, isFirstNight) {
 }
 
 describe.each(Object.keys(SHAPES))('a site of the shape "%s"', (shape) => {
+  const options = { timeout: TIMEOUT_MS, tags: SHAPES[shape].isVariant ? ['slow'] : [] };
+
   test(
     'never breaks the promise when one answer goes wrong, and nearly always ends whole if that happens once',
+    options,
     async () => {
       const job = await openJob(shape, simulatedClock('2026-01-01T03:00Z'));
       const [host] = job.site.hosts;
@@ -106,72 +120,65 @@ describe.each(Object.keys(SHAPES))('a site of the shape "%s"', (shape) => {
       expect(broken, broken.join('\n')).toEqual([]);
       expect(notWhole.length, notWhole.join('\n')).toBeLessThanOrEqual(once * 0.05);
     },
-    TIMEOUT_MS,
   );
 
-  test(
-    'gives no wrong record when that happens on the first night',
-    async () => {
-      const job = await openJob(shape, simulatedClock('2026-01-01T03:00Z'));
-      const wanted = casesOf(shape).filter(({ name }) => ONLY.test(name));
-      const broken = [];
-      for (const each of toRun(wanted, SHORT.cases / 4, ALWAYS.first[shape])) {
-        job.restore({ toStart: true });
-        spoil(job.site.hosts[0], each);
-        const bad = await job.night();
-        job.site.reset();
-        const next = await job.night();
-        const found = [...bad.broken, ...next.broken];
-        if (!next.isWhole) found.push(`the next night was ${next.outcome}. ${next.why}`);
-        const avoidable = found.filter((what) => !isUnavoidable(each, what, bad.broken.includes(what)));
-        broken.push(...avoidable.slice(0, 2).map((what) => `${each.name}: ${what}`));
-      }
-      if (IS_LONG) console.log(`${shape}: ${wanted.length} first nights, ${broken.length} broken`);
-      expect(broken, broken.join('\n')).toEqual([]);
-    },
-    TIMEOUT_MS,
-  );
+  test('gives no wrong record when that happens on the first night', options, async () => {
+    const job = await openJob(shape, simulatedClock('2026-01-01T03:00Z'));
+    const wanted = casesOf(shape).filter(({ name }) => ONLY.test(name));
+    const broken = [];
+    for (const each of toRun(wanted, SHORT.cases / 4, ALWAYS.first[shape])) {
+      job.restore({ toStart: true });
+      spoil(job.site.hosts[0], each);
+      const bad = await job.night();
+      job.site.reset();
+      const next = await job.night();
+      const found = [...bad.broken, ...next.broken];
+      if (!next.isWhole) found.push(`the next night was ${next.outcome}. ${next.why}`);
+      const avoidable = found.filter((what) => !isUnavoidable(each, what, bad.broken.includes(what)));
+      broken.push(...avoidable.slice(0, 2).map((what) => `${each.name}: ${what}`));
+    }
+    if (IS_LONG) console.log(`${shape}: ${wanted.length} first nights, ${broken.length} broken`);
+    expect(broken, broken.join('\n')).toEqual([]);
+  });
 
-  test(
-    'tells only true changes while faults mix and its stock moves',
-    async () => {
-      const random = seeded(SEED + 1);
-      const job = await openJob(shape, simulatedClock('2026-01-01T03:00Z'));
-      const { hosts } = job.site;
-      const cases = casesOf(shape).filter(({ fault, isOnce }) => isOnce || fault !== 'a 404');
-      await job.night();
-      let sku = 5000;
-      let troubles = [];
-      // The same answer for robots.txt a day later is believed, and a neighbour that has gone answers 404.
-      const isTellable = ({ fault, path, neighbour, isOnce }) =>
-        path === '/robots.txt'
-          ? !troubles.some((last) => last.path === path && !last.isOnce)
-          : isOnce || !fault.includes('neighbour') || hosts[0].answer(neighbour).status !== 404;
-      for (let night = 1; night <= (IS_LONG ? 60 : SHORT.mixedNights); night++) {
-        troubles = random.some(cases.filter(isTellable), random.int(0, 3));
-        for (const each of troubles) spoil(hosts[0], each);
-        const { outcome, broken, why } = await job.night();
-        expect(broken, `Night ${night}: ${troubles.map(({ name }) => name).join('; ')}. ${why}`).toEqual([]);
-        for (const host of hosts) host.fault = () => undefined;
-        // A paused run is resumed with the pages that it has, so the stock waits for it.
-        if (outcome === 'paused') expect(await job.night(), why).toMatchObject({ outcome: 'accepted', broken: [] });
-        const host = random.pick(hosts);
-        const stock = host.stock.map((item) => (random.chance(0.05) ? { ...item, price: item.price + 1 } : item));
-        stock.splice(random.int(0, stock.length - 1), random.int(0, 2));
-        stock.splice(
-          random.int(0, stock.length),
-          0,
-          ...Array.from({ length: random.int(0, 2) }, () => itemNumbered(sku++)),
-        );
-        host.stock = stock;
-      }
-      const { isWhole, broken, why } = await job.night();
-      expect({ isWhole, broken }, why).toEqual({ isWhole: true, broken: [] });
-    },
-    TIMEOUT_MS,
-  );
+  test('tells only true changes while faults mix and its stock moves', options, async () => {
+    const random = seeded(SEED + 1);
+    const job = await openJob(shape, simulatedClock('2026-01-01T03:00Z'));
+    const { hosts } = job.site;
+    const cases = casesOf(shape).filter(({ fault, isOnce }) => isOnce || fault !== 'a 404');
+    await job.night();
+    let sku = 5000;
+    let troubles = [];
+    // The same answer for robots.txt a day later is believed, and a neighbour that has gone answers 404.
+    const isTellable = ({ fault, path, neighbour, isOnce }) =>
+      path === '/robots.txt'
+        ? !troubles.some((last) => last.path === path && !last.isOnce)
+        : isOnce || !fault.includes('neighbour') || hosts[0].answer(neighbour).status !== 404;
+    for (let night = 1; night <= (IS_LONG ? 60 : SHORT.mixedNights); night++) {
+      troubles = random.some(cases.filter(isTellable), random.int(0, 3));
+      for (const each of troubles) spoil(hosts[0], each);
+      const { outcome, broken, why } = await job.night({
+        mayHaveGone: troubles.flatMap((each) => untellable(each, hosts[0])),
+      });
+      expect(broken, `Night ${night}: ${troubles.map(({ name }) => name).join('; ')}. ${why}`).toEqual([]);
+      for (const host of hosts) host.fault = () => undefined;
+      // A paused run is resumed with the pages that it has, so the stock waits for it.
+      if (outcome === 'paused') expect(await job.night(), why).toMatchObject({ outcome: 'accepted', broken: [] });
+      const host = random.pick(hosts);
+      const stock = host.stock.map((item) => (random.chance(0.05) ? { ...item, price: item.price + 1 } : item));
+      stock.splice(random.int(0, stock.length - 1), random.int(0, 2));
+      stock.splice(
+        random.int(0, stock.length),
+        0,
+        ...Array.from({ length: random.int(0, 2) }, () => itemNumbered(sku++)),
+      );
+      host.stock = stock;
+    }
+    const { isWhole, broken, why } = await job.night();
+    expect({ isWhole, broken }, why).toEqual({ isWhole: true, broken: [] });
+  });
 
-  test('accepts real change, tells it truly, and asks for little more than its pages', async () => {
+  test('accepts real change, tells it truly, and asks for little more than its pages', options, async () => {
     const job = await openJob(shape, simulatedClock('2026-01-01T03:00Z'));
     const { hosts } = job.site;
     const [host] = hosts;

@@ -2,7 +2,7 @@
 import { type EarlierPage, hadData } from '../../db/earlier.js';
 import { longerLists, pageAt, pageNumbered, pagesOfList, traitsAt, type WorkingPage } from '../../db/working-pages.js';
 import { isTemporary } from '../../model/causes.js';
-import type { QueuedPage, Visit } from '../../model/page.js';
+import type { QueuedPage } from '../../model/page.js';
 import { isListType } from '../../model/page-type.js';
 import { inherit } from '../../model/rows.js';
 import { itemLinksOf } from '../../model/traits.js';
@@ -11,14 +11,7 @@ import { answerIn, doubtFromProbe, endOf, endsAsLastTime, type ListEnd } from '.
 import type { OpenRanges } from '../ranges.js';
 import type { Prepared } from '../result.js';
 import { Items } from './items.js';
-import type { DoubtParts } from './parts.js';
-
-/** Pages of last time that a list no longer leads to. They are asked for as evidence, and their items are not taken. */
-export interface Probe {
-  readonly pages: readonly QueuedPage[];
-  /** Call it in a transaction with each answer, or null where there was none. */
-  conclude(visit: Visit | null): void;
-}
+import type { DoubtParts, Probe } from './parts.js';
 
 /** What a list has lost since the last accepted run. */
 interface Loss {
@@ -59,7 +52,6 @@ export class ListDoubts {
       const loss = first && this.#lossOf(earlier, pagesOfList(db, first.list));
       if (loss) losses.set(first.list, loss);
     }
-    this.#recheckLostSiteLinks();
     const lists = new Set([...this.#ranges.keys(), ...longerLists(db, run), ...losses.keys()]);
     return [...lists].flatMap((list) => this.#reviewList(list, losses.get(list)) ?? []);
   }
@@ -110,22 +102,6 @@ export class ListDoubts {
       if (lost.length > 0) holders.push(page);
     }
     return missing.size > 0 ? { earlier, missing, holders } : undefined;
-  }
-
-  /** A page that a whole site's links no longer lead to: the page that first led there is asked for again. */
-  #recheckLostSiteLinks(): void {
-    const { store, baseline, recheck } = this.#parts;
-    const { db, run, keyOf } = store;
-    for (const lost of baseline.accepted?.missingFrom(run) ?? []) {
-      if (!hadData(lost) || !lost.foundOn || lost.depth > 0) continue;
-      const finders = baseline.accepted?.pagesAt(keyOf(lost.foundOn)) ?? [];
-      for (const { key, type } of finders.filter(({ links }) =>
-        links.some(([to, kind]) => to === lost.address && kind === 'site'),
-      )) {
-        const finder = pageAt(db, run, key, type);
-        if (finder?.state === 'done' && finder.rechecks === 0) recheck(finder);
-      }
-    }
   }
 
   #reviewList(list: number, loss: Loss | undefined): Probe | undefined {

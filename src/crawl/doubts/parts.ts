@@ -1,5 +1,5 @@
 import type { PageStore } from '../../db/page-store.js';
-import type { QueuedPage } from '../../model/page.js';
+import type { QueuedPage, Visit } from '../../model/page.js';
 import type { Project } from '../../project/types.js';
 import type { Baseline } from '../baseline.js';
 import type { Inspector } from './inspector.js';
@@ -14,4 +14,11 @@ export interface DoubtParts {
   readonly mayAsk: boolean;
   /** Has a page asked for once more, unless its host is stopped. */
   recheck(page: Pick<QueuedPage, 'id' | 'host'>): void;
+}
+
+/** Pages of last time that the run is no longer led to. They are asked for as evidence, and their items are not taken. */
+export interface Probe {
+  readonly pages: readonly QueuedPage[];
+  /** Call it in a transaction with each answer, or null where there was none. */
+  conclude(visit: Visit | null): void;
 }

@@ -9,9 +9,10 @@ import type { Hosts } from '../health/hosts.js';
 import type { Triage } from '../health/triage.js';
 import type { Refresh } from '../refresh.js';
 import type { ValidatorAudit } from '../validators.js';
-import type { ListDoubts, Probe } from './lists.js';
+import type { ListDoubts } from './lists.js';
 import { PageDoubts } from './pages.js';
-import type { DoubtParts } from './parts.js';
+import type { DoubtParts, Probe } from './parts.js';
+import { SiteLinkDoubts } from './site-links.js';
 import { doubtEmptiedFiles, sitemapsToReread } from './sitemaps.js';
 
 /** A page is asked for again no sooner than this, so that a moment's slip has passed. */
@@ -34,12 +35,14 @@ interface Parts extends DoubtParts {
 export class SecondLook {
   readonly #parts: Parts;
   readonly #pages: PageDoubts;
+  readonly #siteLinks: SiteLinkDoubts;
   #hasQueued = false;
   #hasRereadSitemaps = false;
 
   constructor(parts: Parts) {
     this.#parts = parts;
     this.#pages = new PageDoubts(parts);
+    this.#siteLinks = new SiteLinkDoubts(parts);
     parts.store.onWaiting(() => {
       this.#hasQueued = true;
     });
@@ -84,7 +87,7 @@ export class SecondLook {
     const { lists, hosts, store, triageOf } = this.#parts;
     let probes: Probe[] = [];
     const hasQueued = await this.#queues(() => {
-      probes = lists.review();
+      probes = [...this.#siteLinks.review(), ...lists.review()];
     });
     for (const { pages, conclude } of probes) {
       for (const page of pages) {

@@ -5,6 +5,7 @@ import type { PageStore } from '../../db/page-store.js';
 import { readRecords, storeRecords, type Unseen } from '../../db/records.js';
 import { eachPage, linksFrom, pageAt, pageNumbered, pagesOfList } from '../../db/working-pages.js';
 import { hostOf } from '../../gate/host-budget.js';
+import { listOf } from '../../model/page-type.js';
 import { keyTextOf } from '../../model/rows.js';
 import type { Project } from '../../project/types.js';
 import { hashOf } from '../../text/hash.js';
@@ -22,8 +23,8 @@ interface Carried {
   readonly was: EarlierPage;
   /** The page that hid it, if that is another. */
   readonly behind: string | null;
-  /** It is known to have gone. Only what it led to is unseen. */
-  readonly isAbsent: boolean;
+  /** It was read, or is known to have gone. Only what it led to is unseen. */
+  readonly isKnown: boolean;
 }
 
 export class Carrier {
@@ -79,6 +80,23 @@ export class Carrier {
       this.#store.keepLooks(page.id, was);
       this.#carry(was, page.url, false, (parent, child) => child.foundOn === parent.url);
     }
+    this.#carryShiftedLinks(unknown);
+  }
+
+  /** A crawl by pattern knows no lists, but its pages at one path may be one, and then their links shift between them too. */
+  #carryShiftedLinks(unknown: Gaps['unknown']): void {
+    const { db, run } = this.#store;
+    const nameOf = ({ host, type, url }: Pick<EarlierPage, 'host' | 'type' | 'url'>) =>
+      `${host} ${type} ${listOf(url)}`;
+    const hubs = unknown
+      .flatMap((page) => this.#earlier.page(page) ?? [])
+      .filter(({ links }) => links.some(([, kind]) => kind === 'site'));
+    const hiders = new Map(hubs.map((hub) => [nameOf(hub), hub.url]));
+    for (const page of hiders.size > 0 ? eachPage(db, run, 'done') : []) {
+      const hider = hiders.get(nameOf(page));
+      const was = hider && this.#earlier.page(page);
+      if (was) this.#carry(was, hider, true);
+    }
   }
 
   /** Gives the carried pages their earlier records, but for those that the run has seen elsewhere. Gives the greatest loss first. */
@@ -93,8 +111,8 @@ export class Carrier {
       for (const identity of identities(page.records, page.fetchedAt)) seen.add(identity);
 
     const losses = new Map<string, number>();
-    for (const { id, was, behind, isAbsent } of this.#carried.values()) {
-      if (isAbsent) continue;
+    for (const { id, was, behind, isKnown } of this.#carried.values()) {
+      if (isKnown) continue;
       // Their page's time of fetch is no longer theirs, so it is written into them.
       const written = storeRecords(db, readRecords(db, was.records, was.fetchedAt), null);
       const all = [
@@ -121,7 +139,7 @@ export class Carrier {
   #carry(
     first: EarlierPage,
     cause: string | null,
-    isAbsent: boolean,
+    isKnown: boolean,
     hides = (_parent: EarlierPage, _child: EarlierPage) => true,
   ): void {
     const pages = [first];
@@ -129,7 +147,7 @@ export class Carrier {
       if (this.#carried.has(was.id) || (!hadData(was) && was.links.length === 0)) continue;
       const { id } = this.#counterpartOf(was);
       const isOwn = was === first && was.url === cause;
-      this.#carried.set(was.id, { id, was, behind: isOwn ? null : cause, isAbsent: was === first && isAbsent });
+      this.#carried.set(was.id, { id, was, behind: isOwn ? null : cause, isKnown: was === first && isKnown });
       for (const link of was.links) {
         const child = this.#earlier.atAddress(link[0]);
         if (child && hides(was, child) && this.#carryLink(id, child, link)) pages.push(child);

@@ -1,12 +1,13 @@
-// Stories of an open range that take more nights, or other settings, than the sweep's.
+// Stories that take more nights, or other settings, than the sweep's.
 import { expect, test } from 'vitest';
 import { simulatedClock } from '../support/clock.js';
 import { redirect } from '../support/server.js';
 import { FAULTS, spoil } from './faults.js';
 import { openJob } from './nights.js';
+import { itemNumbered } from './site.js';
 
-async function openRange(settings) {
-  const job = await openJob('range', simulatedClock('2026-01-01T03:00Z'), settings);
+async function open(shape, settings) {
+  const job = await openJob(shape, simulatedClock('2026-01-01T03:00Z'), settings);
   const [host] = job.site.hosts;
   async function told() {
     const { outcome, broken, changes, why } = await job.night();
@@ -17,7 +18,7 @@ async function openRange(settings) {
 }
 
 test("one night's odd answer past the end does not put the usual end in doubt", async () => {
-  const { host, told } = await openRange();
+  const { host, told } = await open('range');
   host.stock.length = 55;
   await told();
   spoil(host, { fault: 'an empty list', path: '/range/7' });
@@ -28,7 +29,7 @@ test("one night's odd answer past the end does not put the usual end in doubt", 
 });
 
 test('a range that has a new way of ending tells of removals again from the second night, though items go on each', async () => {
-  const { host, told } = await openRange();
+  const { host, told } = await open('range');
   await told();
   host.fault = (path) => (/^\/range\/[7-9]/.test(path) ? host.answer(path, true) : undefined);
   host.stock.shift();
@@ -40,7 +41,7 @@ test('a range that has a new way of ending tells of removals again from the seco
 });
 
 test('empty pages from the same place on, night after night, remove nothing that lay there', async () => {
-  const { host, told } = await openRange();
+  const { host, told } = await open('range');
   await told();
   host.fault = (path) => (/^\/range\/[5-9]/.test(path) ? FAULTS['an empty list'](host, path) : undefined);
   for (const _night of [2, 3, 4]) expect(await told()).toEqual([]);
@@ -49,7 +50,7 @@ test('empty pages from the same place on, night after night, remove nothing that
 test.each(['a 302 to a neighbour', "a neighbour's page"])(
   'a first run is whole where a page past the pilot once gives %s, the one after it',
   async (fault) => {
-    const { job, host } = await openRange({ pilot: { pages: 2 } });
+    const { job, host } = await open('range', { pilot: { pages: 2 } });
     spoil(host, { fault, path: '/range/4', neighbour: '/range/5', isOnce: true });
     const { isWhole, broken, why } = await job.night();
     expect({ isWhole, broken }, why).toEqual({ isWhole: true, broken: [] });
@@ -57,7 +58,7 @@ test.each(['a 302 to a neighbour', "a neighbour's page"])(
 );
 
 test.each([301, 302, 200])('a range from 0 is read whole where page 0 is page 1 under status %i', async (status) => {
-  const { job, host, told } = await openRange();
+  const { job, host, told } = await open('range');
   job.edit({ start: [{ url: host.url('/range/{n}'), range: { from: 0 }, page: 'list' }] });
   const first = () => (status === 200 ? host.answer('/range/1') : { ...redirect('/range/1'), status });
   host.fault = (path) => (path === '/range/0' ? first() : undefined);
@@ -66,5 +67,16 @@ test.each([301, 302, 200])('a range from 0 is read whole where page 0 is page 1 
     expect({ isWhole, broken }, why).toEqual({ isWhole: true, broken: [] });
   }
   host.stock.shift();
+  expect(await told()).toEqual(['removed s1']);
+});
+
+test('a crawl by pattern removes no item that has shifted on to a page which is down', async () => {
+  const { host, told } = await open('matched');
+  await told();
+  host.stock.unshift(itemNumbered(99));
+  spoil(host, { fault: 'a 500', path: '/list/?page=6' });
+  expect(await told()).toEqual(['added s99']);
+  host.fault = () => undefined;
+  host.stock.splice(1, 1);
   expect(await told()).toEqual(['removed s1']);
 });
