@@ -46,6 +46,9 @@ function signalOf(lastmod: Date | null): number | undefined {
   return time === undefined ? undefined : hashOf(`${time} ${time % DAY_MS === 0 && Date.now() - time < 1.5 * DAY_MS}`);
 }
 
+/** In this form, what one sitemap adds to a run's memory is merged with what others have. */
+const setOf = (urls: readonly string[]): Record<string, true> => Object.fromEntries(urls.map((url) => [url, true]));
+
 /** No more than `limit` pages are taken from a sitemap. */
 export function sitemapReader(
   store: PageStore,
@@ -113,21 +116,19 @@ export function sitemapReader(
       : null;
     if (objections.length > 0 || outage) return { objections, outage };
 
-    // What either reading listed is in the run, so a file has a problem only if it had one both times.
     const files = listing.summary.files.map(({ url }) => url);
-    const hadProblem = (url: string): boolean =>
-      !source.files.includes(url) || source.problems.some((each) => each.url === url);
+    const indexes = only ? [] : listing.summary.files.flatMap(({ url, isIndex }) => (isIndex ? url : []));
     const redirected = files.filter(
       (url) => (noted.answers.get(url)?.url || url) !== url && (!accepted || accepted.memory.redirectedSitemaps?.[url]),
     );
     await db.write(() => {
-      remember(db, store.run, { redirectedSitemaps: Object.fromEntries(redirected.map((url) => [url, true])) });
+      remember(db, store.run, { redirectedSitemaps: setOf(redirected), sitemapIndexes: setOf(indexes) });
       finishSitemap(db, {
         id: source.id,
         files: [...new Set([...source.files, ...files])],
         problems: [
           ...source.problems.filter(({ url }) => only && !files.includes(url ?? '')),
-          ...problems.filter(({ url }) => hadProblem(url)).map(({ url, text }) => ({ url, text })),
+          ...problems.map(({ url, text }) => ({ url, text })),
         ],
       });
     });

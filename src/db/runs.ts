@@ -40,6 +40,8 @@ export interface RunMemory {
   readonly hasUnchartedSitemaps?: boolean;
   /** The sitemap files that have redirected on every run so far. Once one stops, it may list what was there all along. */
   readonly redirectedSitemaps?: Readonly<Record<string, true>>;
+  /** The sitemap files that led to others. */
+  readonly sitemapIndexes?: Readonly<Record<string, true>>;
   /** Sitemaps or lists have missed a change, and have not told of one truly since. */
   readonly distrustsSignals?: boolean;
   /** It was resumed so long after it began that items may have moved between the pages of its lists. */

@@ -38,9 +38,9 @@ export function wrongStreaks(db: Database, run: number, host: string): number[] 
   return lastRight.all(run, host).flatMap(({ type, turn }) => idsWhere(db, run, isWrong, host, type, turn));
 }
 
-const TRANSIENT = `state = 'failed' AND cause IN (${quotedCauses('transient')})`;
+const TRANSIENT = `state = 'failed' AND cause IN (${quotedCauses('transient', 'wait')})`;
 
-/** The pages that failed for a transient cause: all, or those of one host that have had fewer than `tries`. */
+/** The pages that failed for a transient cause, or were told to wait too often: all, or those of one host that have had fewer than `tries`. */
 export const transientFailures = (db: Database, run: number, on?: { host: string; tries: number }): number[] =>
   on ? idsWhere(db, run, `${TRANSIENT} AND host = ?2 AND tries < ?3`, on.host, on.tries) : idsWhere(db, run, TRANSIENT);
 

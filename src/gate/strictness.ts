@@ -5,6 +5,7 @@ import { parseRobots } from '../robots/parse.js';
 import type { Preferences, Robots, Rule } from '../robots/types.js';
 
 const MINUTES_IN_DAY = 1440;
+const MADE_HERE = '# Made by mayfetch';
 const MAX_ROUNDS = 4;
 
 /** Whether `after` lets the crawler do anything that `before` does not. Where that cannot be worked out, it may. */
@@ -51,7 +52,7 @@ export function stricterOf(known: Robots, latest: Robots, token: string): Uint8A
   const [old, now] = files.map((file) => file.forAgent(token).preferences) as [Preferences, Preferences];
   const [oldUses, uses] = [usesIn(old), usesIn(now)];
   const lines = [
-    `# Made by mayfetch for ${token}: the stricter of the site's last two robots.txt files.`,
+    `${MADE_HERE} for ${token}: the stricter of the site's last two robots.txt files.`,
     'User-agent: *',
     ...rateLines((now.intervalMs ?? 0) > (old.intervalMs ?? 0) ? now : old),
     ...visitTimeLines(old, now),
@@ -64,6 +65,9 @@ export function stricterOf(known: Robots, latest: Robots, token: string): Uint8A
   ];
   return new TextEncoder().encode(`${[...new Set(lines)].join('\n')}\n`);
 }
+
+/** Whether `stricterOf` made a file. */
+export const isMadeHere = (bytes: Uint8Array): boolean => new TextDecoder().decode(bytes).startsWith(MADE_HERE);
 
 /** Every Disallow of both files, and each Allow that opens nothing which the other file closes. */
 function stricterRules(files: readonly Robots[], token: string): string[] {

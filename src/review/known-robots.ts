@@ -1,6 +1,7 @@
 import type { KeptPages } from '../db/kept.js';
 import { lastReadOrigins, robotsFileOf } from '../db/reviews.js';
 import { type RobotsFile, sha256Of } from '../gate/robots-entry.js';
+import { isMadeHere } from '../gate/strictness.js';
 import type { RecallRobots } from '../gate/types.js';
 import type { Project } from '../project/types.js';
 
@@ -26,9 +27,14 @@ export function knownRobots(project: Pick<Project, 'dataFolder'>, kept?: KeptPag
       bytes,
     });
     const inForce = fileOf(latest);
-    if (!isReviewed || !last.doubt) return { inForce, known: inForce, doubt: undefined };
-    const { answer, flaw, since, known } = last.doubt;
-    const knownBytes = await robotsFileOf(project, known);
-    return { inForce, known: knownBytes ? fileOf(knownBytes) : inForce, doubt: { answer, flaw, since } };
+    // The stricter of two files was never the site's answer, and its true file would look like a part of it.
+    if (!last || !(isReviewed ? last.doubt : isMadeHere(latest))) return { inForce, known: inForce, doubt: undefined };
+    const knownBytes = await robotsFileOf(project, last.doubt?.known ?? last.file.sha256);
+    const doubt = isReviewed ? last.doubt : undefined;
+    return {
+      inForce,
+      known: knownBytes ? fileOf(knownBytes) : inForce,
+      doubt: doubt && { answer: doubt.answer, flaw: doubt.flaw, since: doubt.since },
+    };
   };
 }

@@ -42,6 +42,8 @@ export interface SitemapFile {
   readonly status: 'complete' | 'partial' | 'failed' | 'empty';
   /** Set on an `empty` file that has no content at all, as against `<urlset/>`. */
   readonly isBlank?: true;
+  /** Set on a file that is the first to name some other sitemap. */
+  readonly isIndex?: true;
   /** Pages and child sitemaps, before any is left out. */
   readonly entries: number;
   /** Why it is partial or failed. The code is the gate's where that refused, and `CHALLENGE` or `REFUSED` where the site did. */

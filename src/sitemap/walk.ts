@@ -36,6 +36,7 @@ interface Reading extends Source {
   /** After redirects. */
   finalUrl?: string;
   isBlank?: boolean;
+  isIndex?: true;
   entries: number;
   problem: SitemapFile['problem'];
 }
@@ -172,6 +173,7 @@ export class Walk {
     if (this.#sources.has(url.href)) return;
     if (file.level < MAX_LEVELS && this.#sources.size < MAX_FILES) {
       this.#sources.set(url.href, { url, start: file.start, foundOn: file.url.href, level: file.level + 1 });
+      file.isIndex = true;
     } else {
       const reason = `Its sitemaps lie past the limit of ${MAX_FILES} files or ${MAX_LEVELS} levels.`;
       file.problem = { code: 'SITEMAP_LIMIT', reason };
@@ -184,10 +186,20 @@ export class Walk {
     return { code: 'SITEMAP_UNREACHABLE', reason: `Its download failed (${(error as Error).message}).` };
   }
 
-  #record(url: string, { entries, problem, isBlank }: Pick<Reading, 'entries' | 'problem' | 'isBlank'>): void {
+  #record(
+    url: string,
+    { entries, problem, isBlank, isIndex }: Pick<Reading, 'entries' | 'problem' | 'isBlank' | 'isIndex'>,
+  ): void {
     const short = entries > 0 && problem?.code !== 'NOT_A_SITEMAP' ? 'partial' : 'failed';
     const status = problem ? short : entries > 0 ? 'complete' : 'empty';
-    this.summary.files.push({ url, status, entries, problem, ...(isBlank && { isBlank }) });
+    this.summary.files.push({
+      url,
+      status,
+      entries,
+      problem,
+      ...(isBlank && { isBlank }),
+      ...(isIndex && { isIndex }),
+    });
     if (problem) this.#notify(short, url, null, problem.reason);
   }
 

@@ -80,3 +80,57 @@ test('a crawl by pattern removes no item that has shifted on to a page which is 
   host.stock.splice(1, 1);
   expect(await told()).toEqual(['removed s1']);
 });
+
+test('a list that passes over a page removes nothing, though it has grown by one meanwhile', async () => {
+  const { host, told } = await open('details');
+  await told();
+  host.stock.push(itemNumbered(99));
+  spoil(host, { fault: "a neighbour's page", path: '/list/?page=3', neighbour: '/list/?page=4' });
+  expect(await told()).toEqual(['added s99']);
+});
+
+test('items are not removed where only a page behind a cut one leads to them', async () => {
+  const { host, told } = await open('clamped');
+  await told();
+  spoil(host, { fault: 'a body cut in half', path: '/shelf/6' });
+  expect(await told()).toEqual([]);
+  host.fault = () => undefined;
+  host.stock.unshift(...[91, 92, 93, 94].map(itemNumbered));
+  spoil(host, { fault: 'a body cut in half', path: '/shelf/7' });
+  expect(await told()).toEqual(['added s91', 'added s92', 'added s93', 'added s94']);
+});
+
+test('a page that shows the next one removes nothing, on the night after one that saw no page of the list', async () => {
+  const { host, told } = await open('hosts');
+  await told();
+  spoil(host, { fault: 'a 302 to an excluded page', path: '/list/' });
+  await told();
+  host.stock.unshift(itemNumbered(99));
+  spoil(host, { fault: "a neighbour's page", path: '/list/', neighbour: '/list/?page=2' });
+  expect(await told()).toEqual([]);
+});
+
+test('a sitemap that becomes an index on the night that an item goes tells of that', async () => {
+  const { host, told } = await open('sitemap');
+  spoil(host, { fault: "a neighbour's page", path: '/sitemap.xml', neighbour: '/map/1.xml' });
+  host.stock = host.stock.filter((_, at) => at % 2 === 1);
+  await told();
+  host.fault = () => undefined;
+  host.stock.shift();
+  expect(await told()).toEqual(['removed s2']);
+});
+
+test.each([
+  ['sitemap', ['a body cut in half', 'a 302 to a neighbour'], '/map/2.xml', '/map/1.xml'],
+  ['matched', ['"too many requests" with 200', 'an empty list'], '/list/'],
+  ['rows', ['a body cut in half', 'a 302 to a disallowed page'], '/robots.txt'],
+])('a site of the shape "%s" is whole on the night after %j', async (shape, [lasting, first], path, neighbour) => {
+  const { job, host, told } = await open(shape);
+  await told();
+  spoil(host, { fault: lasting, path });
+  spoil(host, { fault: first, path, neighbour, isOnce: true });
+  const bad = await job.night();
+  host.fault = () => undefined;
+  const { isWhole, broken, why } = await job.night();
+  expect({ isWhole, broken: [...bad.broken, ...broken] }, why).toEqual({ isWhole: true, broken: [] });
+});

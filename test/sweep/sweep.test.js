@@ -160,10 +160,14 @@ describe.each(Object.keys(SHAPES))('a site of the shape "%s"', (shape) => {
       const { outcome, broken, why } = await job.night({
         mayHaveGone: troubles.flatMap((each) => untellable(each, hosts[0])),
       });
-      expect(broken, `Night ${night}: ${troubles.map(({ name }) => name).join('; ')}. ${why}`).toEqual([]);
+      const story = `Night ${night}: ${troubles.map(({ name }) => name).join('; ')}. ${why}`;
+      expect(broken, story).toEqual([]);
       for (const host of hosts) host.fault = () => undefined;
       // A paused run is resumed with the pages that it has, so the stock waits for it.
-      if (outcome === 'paused') expect(await job.night(), why).toMatchObject({ outcome: 'accepted', broken: [] });
+      if (outcome === 'paused') {
+        const next = await job.night();
+        expect(next, `${story} Then: ${next.why}`).toMatchObject({ outcome: 'accepted', broken: [] });
+      }
       const host = random.pick(hosts);
       const stock = host.stock.map((item) => (random.chance(0.05) ? { ...item, price: item.price + 1 } : item));
       stock.splice(random.int(0, stock.length - 1), random.int(0, 2));

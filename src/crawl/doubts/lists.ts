@@ -188,19 +188,33 @@ export class ListDoubts {
 
   #doubtAboutEnd(list: number, pages: readonly WorkingPage[], end: ListEnd<WorkingPage>, loss: Loss): string | null {
     if ([...loss.missing].some((item) => this.#replaced.has(item))) return 'Its list changed while it was read.';
-    const keys = new Set(pages.map(({ key }) => key));
+    const passedOver = this.#passedOver(pages, loss);
+    if (passedOver) return `Its list has passed over ${passedOver.url}.`;
     const [head] = loss.earlier;
-    const lastKept = loss.earlier.findLast(({ key }) => keys.has(key));
-    const passedOver = loss.earlier.find(
-      (page) => page.state === 'done' && !keys.has(page.key) && page.depth < (lastKept?.depth ?? 0) && page.depth > 0,
-    );
-    if (passedOver && pages.length < loss.earlier.length && listIsLine(loss.earlier))
-      return `Its list has passed over ${passedOver.url}.`;
     // A range with a last number asks for each page whatever the others say, and a lone page has no end to check.
     const isFollowed = this.#ranges.has(list) || pages.some(({ depth, foundOn }) => depth > 0 && foundOn !== null);
     const isUsual = !head?.ending || head.ending === end.ending || end.ending === 'no link';
     const isAsBefore = isUsual || (endsAsLastTime(end, loss.earlier) && !endsSooner(end, loss));
     return isFollowed && end.last && !isAsBefore ? endDoubt('it did not end in this way before') : null;
+  }
+
+  /** A page of last time that the list has skipped: a later one has moved up, or the one before shows its items in place of its own. */
+  #passedOver(pages: readonly WorkingPage[], { earlier, missing }: Loss): EarlierPage | undefined {
+    const now = new Map(pages.map((page) => [page.key, page]));
+    const then = new Map(earlier.map((page) => [page.url, page]));
+    const hasMovedUp = ({ key, depth }: EarlierPage): boolean => (now.get(key)?.depth ?? depth) < depth;
+    const lastMoved = listIsLine(earlier) ? earlier.findLastIndex(hasMovedUp) : -1;
+    return earlier.find((page, at) => {
+      if (page.depth === 0 || now.has(page.key)) return false;
+      if (at < lastMoved && page.state === 'done') return true;
+      const before = then.get(page.foundOn ?? '');
+      const shower = before && now.get(before.key);
+      // If the same has been seen on the night before, the items may really have gone. A probe decides that.
+      if (!shower || (before.state === 'done' && page.state !== 'done')) return false;
+      const [own, next] = [this.#items.ofEarlier(before), this.#items.ofEarlier(page)];
+      const showsNext = this.#items.ofPage(shower).some((item) => next.includes(item) && !own.includes(item));
+      return showsNext && own.filter((item) => missing.has(item)).length > own.length / 2;
+    });
   }
 
   /** The first and the last of the pages that had missing items, and lie past the list's end now. */

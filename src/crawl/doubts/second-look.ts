@@ -5,6 +5,7 @@ import type { RunSitemap } from '../../db/sitemaps.js';
 import type { WorkingPage } from '../../db/working-pages.js';
 import { sleep } from '../../gate/waiting.js';
 import { kindOf } from '../../model/causes.js';
+import type { QueuedPage, Visit } from '../../model/page.js';
 import type { Hosts } from '../health/hosts.js';
 import type { Triage } from '../health/triage.js';
 import type { Refresh } from '../refresh.js';
@@ -84,23 +85,35 @@ export class SecondLook {
   }
 
   async #reviewLists(): Promise<boolean> {
-    const { lists, hosts, store, triageOf } = this.#parts;
+    const { lists, store, signal } = this.#parts;
     let probes: Probe[] = [];
     const hasQueued = await this.#queues(() => {
       probes = [...this.#siteLinks.review(), ...lists.review()];
     });
     for (const { pages, conclude } of probes) {
       for (const page of pages) {
-        let visit: Parameters<typeof conclude>[0] = null;
-        if (!hosts.isStopped(page.host))
-          await hosts.ask(page.host, async (signal) => {
-            visit = await triageOf(page.host).ask(page, 'check', signal);
-          });
-        this.#parts.signal.throwIfAborted();
+        let visit = await this.#probe(page);
+        // That a page has no items any more is bad news like any other.
+        if (visit && visit.outcome.state !== 'done') {
+          await sleep(RECHECK_AFTER_MS, [signal]);
+          visit = await this.#probe(page);
+        }
         await store.db.write(() => conclude(visit));
       }
     }
     return hasQueued;
+  }
+
+  /** Null where its host is stopped. */
+  async #probe(page: QueuedPage): Promise<Visit | null> {
+    const { hosts, triageOf } = this.#parts;
+    let visit: Visit | null = null;
+    if (!hosts.isStopped(page.host))
+      await hosts.ask(page.host, async (signal) => {
+        visit = await triageOf(page.host).ask(page, 'check', signal);
+      });
+    this.#parts.signal.throwIfAborted();
+    return visit;
   }
 
   async #reviewSitemaps(): Promise<boolean> {

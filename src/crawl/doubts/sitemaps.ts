@@ -1,5 +1,6 @@
 // Before a page counts as gone from a sitemap, the file that had listed it is read once more.
 import { hadData } from '../../db/earlier.js';
+import { memoryOf, runRow } from '../../db/runs.js';
 import { finishSitemap, type RunSitemap, sitemapsOf } from '../../db/sitemaps.js';
 import { countsByFinder } from '../../db/working-pages.js';
 import type { DoubtParts } from './parts.js';
@@ -47,6 +48,7 @@ export function doubtEmptiedFiles(parts: DoubtParts): void {
   const withLosses = sitemaps.length > 0 ? filesWithLosses(parts) : new Set<string>();
   if (withLosses.size === 0 || !baseline.accepted) return;
   const counts = countsByFinder(db, run);
+  const { sitemapIndexes = {} } = memoryOf(runRow(db, run));
   const hadPages = new Set<string | null>();
   for (const { foundOn } of baseline.accepted.each()) hadPages.add(foundOn);
   const indexes = sitemapsOf(db, baseline.accepted.id).flatMap(({ files }) =>
@@ -57,7 +59,7 @@ export function doubtEmptiedFiles(parts: DoubtParts): void {
     const { files, problems } = sitemap;
     const isBare = !files.some((file) => counts.has(file));
     const doubtful = files.filter((file) => {
-      if (problems.some(({ url }) => url === file)) return false;
+      if (problems.some(({ url }) => url === file) || (sitemapIndexes[file] && !isBare)) return false;
       return counts.has(file)
         ? hasLostFile && indexes.includes(file) && file === files[0]
         : withLosses.has(file) || (hasLostFile && isBare);

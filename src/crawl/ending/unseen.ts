@@ -166,17 +166,28 @@ export class Carrier {
   }
 
   #isLinked(parent: number, child: number): boolean {
-    const { db, run } = this.#store;
+    const { db } = this.#store;
     const list = parent === 0 ? 0 : pageNumbered(db, parent).list;
-    const linked =
-      this.#linked.get(list) ??
-      new Set(
-        (list === 0 ? [0] : pagesOfList(db, list).map(({ id }) => id))
-          .flatMap((id) => linksFrom(db, run, id))
-          .flatMap((link) => (link.unseenSince ? [] : link.child)),
-      );
+    const linked = this.#linked.get(list) ?? this.#ledToBy(list);
     this.#linked.set(list, linked);
     return linked.has(child);
+  }
+
+  /** A page that has failed has lost its links, so the pages of its list that lay behind it lead nowhere either. */
+  #ledToBy(list: number): Set<number> {
+    const { db, run } = this.#store;
+    const pages = list === 0 ? [] : pagesOfList(db, list);
+    const inList = new Set(pages.map(({ id }) => id));
+    // A range with a last number starts from each of its pages.
+    const reached = new Set([list, ...pages.flatMap(({ id, parent }) => (parent === null ? id : []))]);
+    const linked = new Set<number>();
+    for (const id of reached) {
+      for (const { child } of linksFrom(db, run, id).filter(({ unseenSince }) => !unseenSince)) {
+        linked.add(child);
+        if (inList.has(child)) reached.add(child);
+      }
+    }
+    return linked;
   }
 
   #counterpartOf(was: EarlierPage): { readonly id: number; readonly isUnseen: boolean } {
