@@ -134,3 +134,10 @@ test.each([
   const { isWhole, broken, why } = await job.night();
   expect({ isWhole, broken: [...bad.broken, ...broken] }, why).toEqual({ isWhole: true, broken: [] });
 });
+
+test("the items of a list's penultimate page really go, and are told as removed by the second night", async () => {
+  const { host, told } = await open('rows');
+  await told();
+  const gone = host.stock.splice(40, 10).map(({ sku }) => `removed ${sku}`);
+  expect([...(await told()), ...(await told())]).toEqual(gone);
+});

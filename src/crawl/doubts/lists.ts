@@ -22,6 +22,7 @@ interface Loss {
 }
 
 const endDoubt = (evidence: string): string => `Its list seems to end here, but ${evidence}.`;
+const PASSED_OVER = 'Its list has passed over';
 const UNCONFIRMED = 'It has lost items, and a second request did not confirm that they have gone.';
 
 export class ListDoubts {
@@ -189,7 +190,7 @@ export class ListDoubts {
   #doubtAboutEnd(list: number, pages: readonly WorkingPage[], end: ListEnd<WorkingPage>, loss: Loss): string | null {
     if ([...loss.missing].some((item) => this.#replaced.has(item))) return 'Its list changed while it was read.';
     const passedOver = this.#passedOver(pages, loss);
-    if (passedOver) return `Its list has passed over ${passedOver.url}.`;
+    if (passedOver) return `${PASSED_OVER} ${passedOver.url}.`;
     const [head] = loss.earlier;
     // A range with a last number asks for each page whatever the others say, and a lone page has no end to check.
     const isFollowed = this.#ranges.has(list) || pages.some(({ depth, foundOn }) => depth > 0 && foundOn !== null);
@@ -204,13 +205,15 @@ export class ListDoubts {
     const then = new Map(earlier.map((page) => [page.url, page]));
     const hasMovedUp = ({ key, depth }: EarlierPage): boolean => (now.get(key)?.depth ?? depth) < depth;
     const lastMoved = listIsLine(earlier) ? earlier.findLastIndex(hasMovedUp) : -1;
+    // It looks the same when a page's worth of items really goes, so this holds them back for one night.
+    const wasHeldBack = earlier.some(({ doubt }) => doubt?.startsWith(PASSED_OVER));
     return earlier.find((page, at) => {
-      if (page.depth === 0 || now.has(page.key)) return false;
-      if (at < lastMoved && page.state === 'done') return true;
+      if (page.depth === 0 || now.has(page.key) || !hadData(page) || (wasHeldBack && page.state !== 'done'))
+        return false;
+      if (at < lastMoved) return true;
       const before = then.get(page.foundOn ?? '');
       const shower = before && now.get(before.key);
-      // If the same has been seen on the night before, the items may really have gone. A probe decides that.
-      if (!shower || (before.state === 'done' && page.state !== 'done')) return false;
+      if (!shower) return false;
       const [own, next] = [this.#items.ofEarlier(before), this.#items.ofEarlier(page)];
       const showsNext = this.#items.ofPage(shower).some((item) => next.includes(item) && !own.includes(item));
       return showsNext && own.filter((item) => missing.has(item)).length > own.length / 2;
