@@ -134,7 +134,9 @@ export class Committer {
       keyOf,
       pageAt: (url) => this.#holderOf(page, keyOf(url)),
       wasOwnPage: (url) =>
-        accepted?.pagesAt(keyOf(url)).some((other) => other.key !== page.key && hadData(other)) ?? false,
+        accepted
+          ?.pagesAt(keyOf(url))
+          .some((other) => other.key !== page.key && (other.state === 'unseen' || hadData(other))) ?? false,
       formerHolderOf(name) {
         const named = (wanted: number | null) =>
           wanted === null ? undefined : accepted?.onlyPageNamed(page.host, page.type, wanted);

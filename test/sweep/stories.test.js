@@ -141,3 +141,21 @@ test("the items of a list's penultimate page really go, and are told as removed 
   const gone = host.stock.splice(40, 10).map(({ sku }) => `removed ${sku}`);
   expect([...(await told()), ...(await told())]).toEqual(gone);
 });
+
+test('a list still knows how it ends after a night on which its first page was hidden', async () => {
+  const { host, told } = await open('hosts');
+  await told();
+  spoil(host, { fault: 'a 302 to an excluded page', path: '/list/' });
+  await told();
+  host.fault = () => undefined;
+  spoil(host, { fault: "a neighbour's page", path: '/list/?page=2', neighbour: '/list/' });
+  expect(await told()).toEqual([]);
+});
+
+test('a last page that repeats is no end where the page beyond it does not', async () => {
+  const { host, told } = await open('clamped');
+  await told();
+  spoil(host, { fault: "a neighbour's page", path: '/shelf/6', neighbour: '/shelf/5' });
+  spoil(host, { fault: 'a 400', path: '/shelf/7' });
+  expect(await told()).toEqual([]);
+});

@@ -194,7 +194,9 @@ export class ListDoubts {
     const [head] = loss.earlier;
     // A range with a last number asks for each page whatever the others say, and a lone page has no end to check.
     const isFollowed = this.#ranges.has(list) || pages.some(({ depth, foundOn }) => depth > 0 && foundOn !== null);
-    const isUsual = !head?.ending || head.ending === end.ending || end.ending === 'no link';
+    // A site that repeats a page past its end does so for every number.
+    const isSteady = end.ending !== 'repeat' || end.after.every((page) => answerIn(page) === 'repeat');
+    const isUsual = !head?.ending || (head.ending === end.ending && isSteady) || end.ending === 'no link';
     const isAsBefore = isUsual || (endsAsLastTime(end, loss.earlier) && !endsSooner(end, loss));
     return isFollowed && end.last && !isAsBefore ? endDoubt('it did not end in this way before') : null;
   }

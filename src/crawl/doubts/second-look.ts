@@ -93,8 +93,8 @@ export class SecondLook {
     for (const { pages, conclude } of probes) {
       for (const page of pages) {
         let visit = await this.#probe(page);
-        // That a page has no items any more is bad news like any other.
-        if (visit && visit.outcome.state !== 'done') {
+        // A 404 only bears out what has been asked twice already. Any other lack of items may be a slip.
+        if (visit && visit.outcome.state !== 'done' && visit.outcome.cause !== 'gone') {
           await sleep(RECHECK_AFTER_MS, [signal]);
           visit = await this.#probe(page);
         }

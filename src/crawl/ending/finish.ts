@@ -57,7 +57,7 @@ export async function finish(parts: EndingParts, stopped: readonly [string, Alar
     const scale = scaleFromFormat1(db, id, accepted);
     if (!isRun) return { gaps: null, scale };
     const gaps = gapsOf(store, project, accepted, new Set(held.map(({ host }) => host)));
-    noteEndings(store, longerLists(db, id), gaps, accepted);
+    noteEndings(store, new Set([...longerLists(db, id), ...gaps.lists.keys()]), gaps, accepted);
     noteFirstSeen(store, project, gaps, accepted);
     carrier?.carryPages(gaps);
     return { gaps, scale };
