@@ -44,12 +44,13 @@ const TRANSIENT = `state = 'failed' AND cause IN (${quotedCauses('transient', 'w
 export const transientFailures = (db: Database, run: number, on?: { host: string; tries: number }): number[] =>
   on ? idsWhere(db, run, `${TRANSIENT} AND host = ?2 AND tries < ?3`, on.host, on.tries) : idsWhere(db, run, TRANSIENT);
 
-/** The pages whose answers are in doubt, and those that another was found to repeat: of two such, either may be the wrong one. */
+/** The empty pages that are in doubt, and those that another was found to repeat: of two such, either may be the wrong one. */
 export const disputedPages = (db: Database, run: number): number[] =>
   idsWhere(
     db,
     run,
-    `state IN ('done', 'empty') AND (doubt NOT NULL OR url IN (SELECT evidence FROM pages WHERE run = ?1 AND cause = 'other-page'))`,
+    `(state = 'empty' AND doubt NOT NULL OR
+      state = 'done' AND url IN (SELECT evidence FROM pages WHERE run = ?1 AND cause = 'other-page'))`,
   );
 
 /** The pages of a list that were found to repeat the one at this URL. */
