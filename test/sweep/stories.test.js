@@ -159,3 +159,12 @@ test('a last page that repeats is no end where the page beyond it does not', asy
   spoil(host, { fault: 'a 400', path: '/shelf/7' });
   expect(await told()).toEqual([]);
 });
+
+test('an index that showed one of its sitemaps for a moment is still known as an index on the next night', async () => {
+  const { host, told } = await open('sitemap');
+  await told();
+  for (const isOnce of [true, false]) {
+    spoil(host, { fault: "a neighbour's page", path: '/sitemap.xml', neighbour: '/map/1.xml', isOnce });
+    expect(await told()).toEqual([]);
+  }
+});

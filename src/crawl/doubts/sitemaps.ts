@@ -51,8 +51,9 @@ export function doubtEmptiedFiles(parts: DoubtParts): void {
   const { sitemapIndexes = {} } = memoryOf(runRow(db, run));
   const hadPages = new Set<string | null>();
   for (const { foundOn } of baseline.accepted.each()) hadPages.add(foundOn);
+  const { sitemapIndexes: earlierIndexes = {} } = baseline.accepted.memory;
   const indexes = sitemapsOf(db, baseline.accepted.id).flatMap(({ files }) =>
-    files.filter((file) => !hadPages.has(file)),
+    files.filter((file) => earlierIndexes[file] || !hadPages.has(file)),
   );
   const hasLostFile = [...withLosses].some((file) => !sitemaps.some(({ files }) => files.includes(file)));
   for (const sitemap of sitemaps) {
