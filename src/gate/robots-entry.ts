@@ -38,6 +38,8 @@ export interface Doubt {
   readonly flaw: Flaw | null;
   /** When the site began to give it. */
   readonly since: number;
+  /** It has come again a day later. That may be a second slip, so it takes one more request. */
+  readonly isDue?: true;
 }
 
 /** The last answer that an origin gave. */

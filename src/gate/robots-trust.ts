@@ -40,11 +40,13 @@ export function judgeAnswer(before: Belief | null, copy: Copy, bytes: Uint8Array
   if (isRepeat && !before.doubt) return { ...believed, asksAgain: false };
   const since = isRepeat && before.doubt ? before.doubt.since : now;
   // A refusal says nothing of what is allowed, however long it lasts.
-  const isConfirmed = isRepeat && (flaw === null || (flaw !== 'refused' && now - since >= DAY_MS));
+  const isDue = isRepeat && flaw !== 'refused' && now - since >= DAY_MS;
+  const isConfirmed = isRepeat && (flaw === null || (isDue && before.doubt?.isDue === true));
   const inForce = before && !isConfirmed ? heldInForce(before, file, flaw, token) : null;
   if (!before || !inForce) return { ...believed, asksAgain: !isRepeat && mayBeFault(copy, bytes, flaw) };
   // To repeat a request that was refused would be to test the block.
-  return { inForce, known: before.known, doubt: { answer, flaw, since }, asksAgain: !isRepeat && flaw !== 'refused' };
+  const asksAgain = isDue || (!isRepeat && flaw !== 'refused');
+  return { inForce, known: before.known, doubt: { answer, flaw, since, ...(isDue && { isDue }) }, asksAgain };
 }
 
 /** The file to go by while `file` is unconfirmed, or null if believing it loses nothing. */

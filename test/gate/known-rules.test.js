@@ -74,6 +74,15 @@ test('they outlast every fault through the proxy', async () => {
   }
 });
 
+test('a slip on the next day does not confirm the fault of the day before', async () => {
+  const { site, allows, pass } = await dayAfter(KNOWN);
+  site.robots = { status: 404 };
+  expect([await allows('/private'), site.asked()]).toEqual([false, 2]);
+  pass(25 * HOUR);
+  site.robots = inTurn({ status: 404 }, KNOWN);
+  expect([await allows('/private'), site.asked()]).toEqual([false, 2]);
+});
+
 test('a fault does not hide a Disallow that came the same night', async () => {
   const { site, allows } = await dayAfter(KNOWN);
   site.robots = inTurn({ status: 404 }, KNOWN.replace('Crawl', 'Disallow: /new\nCrawl'));
