@@ -7,7 +7,7 @@ import { requiredFields } from '../extract/columns.js';
 import type { PageType } from '../extract/graph.js';
 import { readsJson } from '../extract/response.js';
 import { hostOf } from '../gate/host-budget.js';
-import { isWrong } from '../model/causes.js';
+import { type Cause, isWrong } from '../model/causes.js';
 import type { PageOutcome, QueuedPage, Reading } from '../model/page.js';
 import { listOf, paginates, passesOn } from '../model/page-type.js';
 import type { Project } from '../project/types.js';
@@ -99,7 +99,7 @@ export class Committer {
         records: reading ? prepared.records : [],
         leads: !right || traps.mayFollow(page, right) ? step.leads : [],
         isSuspect: isWrong(cause) || suspicion !== null || (state === 'empty' && gaveData),
-        earlierCause: prepared.settled?.isConfirmed ? cause : (page.cause ?? earlier?.cause ?? null),
+        earlierCause: prepared.settled?.isConfirmed ? cause : this.#causeBefore(page, outcome, earlier?.cause),
         doubt: prepared.settled?.doubt ?? step.doubt ?? doubtAbout(prepared, hadData(was) && was.links.length > 0),
       });
     }
@@ -120,6 +120,13 @@ export class Committer {
       required: type && right ? sharesOfRequired(type, right) : {},
     };
     return { outcome: shown, event };
+  }
+
+  /** An end in one way, such as an empty page, does not bear out an end in another, such as a 404. */
+  #causeBefore({ id, cause }: QueuedPage, outcome: PageOutcome, lastRuns: Cause | null = null): Cause | null {
+    const isEndAgain = cause === 'range-end' && outcome.cause === cause;
+    if (isEndAgain && pageNumbered(this.#parts.store.db, id).evidence !== outcome.evidence) return null;
+    return cause ?? lastRuns;
   }
 
   #contextOf(page: QueuedPage, { outcome }: Prepared, was: Context['was']): Context {

@@ -9,8 +9,21 @@ import { itemNumbered, SHAPES } from './site.js';
 const IS_LONG = import.meta.env.MODE === 'long';
 const SEED = Number(process.env.SWEEP_SEED ?? 1);
 const ONLY = new RegExp(process.env.SWEEP_ONLY ?? '');
-const SHORT = { cases: 12, mixedNights: 4 };
+const SHORT = { cases: 12, pairs: 1, mixedNights: 4 };
 const TIMEOUT_MS = IS_LONG ? 3_600_000 : 400_000;
+
+/** Faults that would pass for the truth if they came twice, and those that may spend a page's second request before them. */
+const BELIEVABLE = ['a 404', 'an empty list', "a neighbour's page", 'a 302 to a neighbour'];
+const SLIPS = [
+  'a 500',
+  'a 400',
+  'a cookie wall',
+  'an empty body',
+  'a body cut in half',
+  'a 302 to the home page',
+  'a 302 to an excluded page',
+  ...BELIEVABLE,
+];
 
 /** The short form always has these, since each once broke the promise. */
 const ALWAYS = {
@@ -18,6 +31,11 @@ const ALWAYS = {
     hosts: ["a neighbour's page on first, all night"],
     pager: ["a neighbour's page on middle, once", "a neighbour's page on middle, all night"],
     matched: ["a neighbour's page on middle, all night", "a neighbour's page on last, all night"],
+  },
+  pairs: {
+    sitemap: ['a body cut in half, then an empty list on sitemap, once'],
+    range: ['a cookie wall, then a 404 on last, once', 'a 302 to the home page, then a 404 on last, once'],
+    clamped: ["a cookie wall, then a neighbour's page on penultimate, once"],
   },
   first: {
     rows: ['a body cut inside its last price on first, all night'],
@@ -121,6 +139,26 @@ describe.each(Object.keys(SHAPES))('a site of the shape "%s"', (shape) => {
       expect(notWhole.length, notWhole.join('\n')).toBeLessThanOrEqual(once * 0.05);
     },
   );
+
+  test('believes no answer that comes only once, straight after another that was wrong', options, async () => {
+    const job = await openJob(shape, simulatedClock('2026-01-01T03:00Z'));
+    const [host] = job.site.hosts;
+    await job.night();
+    job.save();
+    const pairs = casesOf(shape)
+      .filter(({ fault, isOnce }) => isOnce && BELIEVABLE.includes(fault))
+      .flatMap((second) => SLIPS.map((fault) => ({ second, fault, name: `${fault}, then ${second.name}` })))
+      .filter(({ second, fault, name }) => fault !== second.fault && ONLY.test(name));
+    const broken = [];
+    for (const { second, fault, name } of toRun(pairs, SHORT.pairs, ALWAYS.pairs[shape])) {
+      job.restore();
+      spoil(host, second);
+      spoil(host, { ...second, fault });
+      broken.push(...(await job.night()).broken.slice(0, 1).map((what) => `${name}: ${what}`));
+    }
+    if (IS_LONG) console.log(`${shape}: ${pairs.length} pairs, ${broken.length} broken`);
+    expect(broken, broken.join('\n')).toEqual([]);
+  });
 
   test('gives no wrong record when that happens on the first night', options, async () => {
     const job = await openJob(shape, simulatedClock('2026-01-01T03:00Z'));

@@ -11,7 +11,7 @@ import { answerIn, doubtFromProbe, endOf, endsAsLastTime, type ListEnd } from '.
 import type { OpenRanges } from '../ranges.js';
 import type { Prepared } from '../result.js';
 import { Items } from './items.js';
-import type { DoubtParts, Probe } from './parts.js';
+import { type DoubtParts, hasSaidItOnce, type Probe } from './parts.js';
 
 /** What a list has lost since the last accepted run. */
 interface Loss {
@@ -119,7 +119,7 @@ export class ListDoubts {
     // Where a page repeats the one before it, either may be the wrong one, so the earlier is settled first.
     const repeated = end.gaps
       .flatMap((gap) => (answerIn(gap) === 'repeat' && pages.find(({ depth }) => depth === gap.depth - 1)) || [])
-      .filter(({ state, rechecks }) => this.#ranges.has(list) && state === 'done' && rechecks === 0);
+      .filter((page) => this.#ranges.has(list) && page.state === 'done' && hasSaidItOnce(page));
     for (const page of repeated) recheck(page);
     if (repeated.length > 0) return undefined;
 
@@ -138,7 +138,7 @@ export class ListDoubts {
       }
       if (hasEndedSooner) for (const page of [end.last, first]) if (page) again.add(page);
     }
-    const unasked = [...again].filter((page) => page.rechecks === 0 && isAnswer(page));
+    const unasked = [...again].filter((page) => hasSaidItOnce(page) && isAnswer(page));
     for (const page of unasked) recheck(page);
     if (unasked.length > 0) return undefined;
 

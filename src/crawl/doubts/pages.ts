@@ -15,11 +15,9 @@ import {
 import { isWrong, kindOf } from '../../model/causes.js';
 import { type Holder, ruleOnSameContent } from '../../verify/same-content.js';
 import { mergeIntoCanonicals } from './canonicals.js';
-import type { DoubtParts } from './parts.js';
+import { type DoubtParts, MAX_RECHECKS } from './parts.js';
 
 const UNLIKE = 'It does not look like the other pages of its type.';
-/** A page gets a second recheck only where the first gave another kind of bad news. */
-const MAX_RECHECKS = 2;
 /** One page with a new name may be a slip. Once so many have kept theirs on a second request, the site has renamed them. */
 const MAX_RENAMED = 10;
 

@@ -1,4 +1,5 @@
 import type { PageStore } from '../../db/page-store.js';
+import type { WorkingPage } from '../../db/working-pages.js';
 import type { QueuedPage, Visit } from '../../model/page.js';
 import type { Project } from '../../project/types.js';
 import type { Baseline } from '../baseline.js';
@@ -22,3 +23,10 @@ export interface Probe {
   /** Call it in a transaction with each answer, or null where there was none. */
   conclude(visit: Visit | null): void;
 }
+
+/** A page gets a second recheck only where its first two answers differ. */
+export const MAX_RECHECKS = 2;
+
+/** A second request that brought another kind of answer has confirmed nothing. */
+export const hasSaidItOnce = ({ rechecks, cause, earlierCause }: WorkingPage): boolean =>
+  rechecks < (earlierCause === cause ? 1 : MAX_RECHECKS);

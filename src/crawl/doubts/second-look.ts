@@ -37,8 +37,9 @@ export class SecondLook {
   readonly #parts: Parts;
   readonly #pages: PageDoubts;
   readonly #siteLinks: SiteLinkDoubts;
+  /** For each sitemap that has been read again, whether the reading before had failed, and so confirms nothing. */
+  readonly #reread = new Map<number, boolean>();
   #hasQueued = false;
-  #hasRereadSitemaps = false;
 
   constructor(parts: Parts) {
     this.#parts = parts;
@@ -118,8 +119,10 @@ export class SecondLook {
 
   async #reviewSitemaps(): Promise<boolean> {
     const parts = this.#parts;
-    const rereads = this.#hasRereadSitemaps ? [] : await parts.store.db.read(() => sitemapsToReread(parts));
-    this.#hasRereadSitemaps = true;
+    const rereads = (await parts.store.db.read(() => sitemapsToReread(parts))).filter(
+      ({ sitemap: { id, problems } }) => !this.#reread.has(id) || (this.#reread.get(id) && problems.length === 0),
+    );
+    for (const { sitemap } of rereads) this.#reread.set(sitemap.id, sitemap.problems.length > 0);
     if (rereads.length === 0) return this.#queues(() => doubtEmptiedFiles(parts));
     await sleep(RECHECK_AFTER_MS, [parts.signal]);
     for (const { sitemap, files } of rereads) await parts.readSitemap(sitemap, files);

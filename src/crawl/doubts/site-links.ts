@@ -2,7 +2,7 @@
 import { type EarlierPage, hadData } from '../../db/earlier.js';
 import { pageAt, sharedWordings, traitsAt, type WorkingPage } from '../../db/working-pages.js';
 import { listOf } from '../../model/page-type.js';
-import type { DoubtParts, Probe } from './parts.js';
+import { type DoubtParts, hasSaidItOnce, type Probe } from './parts.js';
 
 const ANOTHERS_WORDS = 'It has lost links, and now says just what another page does.';
 
@@ -21,9 +21,9 @@ export class SiteLinkDoubts {
     const probes: Probe[] = [];
     let shared: ReadonlySet<number> | undefined;
     for (const { lost, was, finder } of this.#losses()) {
-      if (finder.rechecks === 0) recheck(finder);
+      if (hasSaidItOnce(finder)) recheck(finder);
       // A page with records is told from another by those. One that has only links is told by its words.
-      if (finder.rechecks === 0 || finder.content !== null) continue;
+      if (hasSaidItOnce(finder) || finder.content !== null) continue;
       const wording = traitsAt(db, finder)?.wording;
       if (wording === undefined || wording === baseline.accepted?.traitsOf(was)?.wording) continue;
       shared ??= sharedWordings(db, run);
