@@ -97,9 +97,9 @@ export class OpenRange {
       return { outcome: hole, leads: [this.leadFrom(page)] };
     }
     if (twin) return { outcome: asEnd(outcome, 'repeat'), leads: [] };
-    // Whatever the page past an end answers, only new items there count against that end.
+    // Whatever the page past an end answers, only new items there count against that end, unless it had some of its own.
     const before = this.#pageAt(page, depth - 1);
-    const isBeyond = before?.state !== 'done' && before?.cause !== 'same-page';
+    const isBeyond = !hadData && before?.state !== 'done' && before?.cause !== 'same-page';
     if (isBeyond || isPastTheEnd(visit)) return { outcome: asEnd(outcome, answerOf(outcome)), leads: [] };
     if (hadData || (outcome.status !== 400 && outcome.status !== 422)) return { outcome, leads: own };
     const isFull = (this.#itemsAt(page, depth - 1)?.size ?? 0) >= (this.#itemsAt(page, 0)?.size ?? 0);

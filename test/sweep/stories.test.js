@@ -168,3 +168,12 @@ test('an index that showed one of its sitemaps for a moment is still known as an
     expect(await told()).toEqual([]);
   }
 });
+
+test('an empty page is no end of a range where the next one, which had items, cannot be read', async () => {
+  const { job, host, told } = await open('offsets');
+  host.stock.push(...[91, 92, 93].map(itemNumbered));
+  await told();
+  spoil(host, { fault: 'an empty list', path: '/feed?skip=50' });
+  spoil(host, { fault: 'a waiting room', path: '/feed?skip=60' });
+  expect((await job.night()).broken).toEqual([]);
+});
