@@ -49,8 +49,10 @@ export function ruleOnSameContent(holders: readonly Holder[], isUsual: boolean):
   ) as [Holder, ...Holder[]];
   const pasts = new Set(holders.flatMap(({ was }) => was?.content ?? []));
   const names = new Set(holders.map(({ url }) => lastNameOf(url)));
-  const isNotice =
-    !isUsual && names.size >= NOTICE_PAGES && claimOf(owner) < CLAIM.fitsUrl && lastNameOf(owner.url) !== '';
+  // A title and heading that different pages shared, as on a site that has one for all, say nothing of whose this is.
+  const namesakes = new Set(holders.flatMap(({ was }) => (was?.isSameName ? was.content : [])));
+  const isClaimed = namesakes.size === 1 || holders.some(({ was, fitsUrl }) => fitsUrl || was?.isSame);
+  const isNotice = !isUsual && names.size >= NOTICE_PAGES && !isClaimed && lastNameOf(owner.url) !== '';
 
   /** It had content of its own, and either its name has changed too or another page has kept this content. */
   const hasLostItsOwn = ({ was }: Holder): boolean =>

@@ -125,7 +125,8 @@ export const TROUBLES = {
   'newly disallowed paths'(shop, random) {
     const hides = neighbours(shop, random, 3);
     const paths = hides.map(pathOf);
-    shop.disallowed = [...shop.disallowed, ...paths];
+    // They come first, since a file that loses its last lines looks cut short, and is believed only a day later.
+    shop.disallowed = [...paths, ...shop.disallowed];
     const end = () => Object.assign(shop, { disallowed: shop.disallowed.filter((path) => !paths.includes(path)) });
     return { needsPerson: true, nightsAfterPerson: 4, hides, end };
   },

@@ -177,3 +177,23 @@ test('an empty page is no end of a range where the next one, which had items, ca
   spoil(host, { fault: 'a waiting room', path: '/feed?skip=60' });
   expect((await job.night()).broken).toEqual([]);
 });
+
+test('a notice that fits the selectors gives no record on a site whose pages all have one title and heading', async () => {
+  const fields = { name: 'h2', sku: '.sku', price: { css: '.price', type: 'number' }, brand: '.brand' };
+  const { job, host, told } = await open('sitemap', {
+    pages: { item: { fields } },
+    quality: { maxFailedPages: '20%' },
+  });
+  const untitled = ({ body, ...rest }) => ({
+    ...rest,
+    body: body.replace(/<title>.*?<\/title>/, '<title>Timber</title>').replaceAll('h1>', 'h2>'),
+  });
+  const notice = untitled(host.answer('/item/9'));
+  notice.body = notice.body.replace('>s9<', '>soon<');
+  let spoilt = [];
+  host.fault = (path) =>
+    spoilt.includes(path) ? notice : path.startsWith('/item/') ? untitled(host.answer(path)) : undefined;
+  await told();
+  spoilt = ['/item/11', '/item/30', '/item/47'];
+  expect((await job.night()).broken).toEqual([]);
+});
