@@ -119,9 +119,9 @@ export class SecondLook {
 
   async #reviewSitemaps(): Promise<boolean> {
     const parts = this.#parts;
-    const rereads = (await parts.store.db.read(() => sitemapsToReread(parts))).filter(
-      ({ sitemap: { id, problems } }) => !this.#reread.has(id) || (this.#reread.get(id) && problems.length === 0),
-    );
+    const mayReread = ({ id, problems }: RunSitemap): boolean =>
+      !this.#reread.has(id) || (this.#reread.get(id) === true && problems.length === 0);
+    const rereads = await parts.store.db.read(() => sitemapsToReread(parts, mayReread));
     for (const { sitemap } of rereads) this.#reread.set(sitemap.id, sitemap.problems.length > 0);
     if (rereads.length === 0) return this.#queues(() => doubtEmptiedFiles(parts));
     await sleep(RECHECK_AFTER_MS, [parts.signal]);

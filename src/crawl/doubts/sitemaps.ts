@@ -20,14 +20,15 @@ function filesWithLosses({ store, baseline }: DoubtParts): Set<string> {
   return files;
 }
 
-export function sitemapsToReread(parts: DoubtParts): Reread[] {
+export function sitemapsToReread(parts: DoubtParts, mayReread: (sitemap: RunSitemap) => boolean): Reread[] {
   const { db, run } = parts.store;
   const sitemaps = sitemapsOf(db, run).filter(({ isRead }) => isRead);
-  if (sitemaps.length === 0) return [];
+  const candidates = sitemaps.filter(mayReread);
+  if (candidates.length === 0) return [];
   const withLosses = filesWithLosses(parts);
   const hasLostFile = [...withLosses].some((file) => !sitemaps.some(({ files }) => files.includes(file)));
   const counts = countsByFinder(db, run);
-  return sitemaps.flatMap((sitemap): Reread | [] => {
+  return candidates.flatMap((sitemap): Reread | [] => {
     const failed = sitemap.problems.flatMap(({ url }) => url ?? []);
     const isBare = !sitemap.files.some((file) => counts.has(file)) && !parts.baseline.accepted;
     if (hasLostFile || isBare || failed.some((url) => !counts.has(url) && url === sitemap.files[0]))
