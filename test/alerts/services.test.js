@@ -130,12 +130,12 @@ test('a rate limit is waited out, and a message whose text is refused holds up n
 describeUnless(!ntfy.isInstalled() && 'ntfy: npm run peers', 'a real ntfy server', () => {
   test('takes a full message as text', { tags: 'slow' }, async () => {
     const config = tempFile('', 'server.yml');
-    const [host, cache] = [`127.0.0.1:${await freePort()}`, join(dirname(config), 'cache.db')];
+    const port = await freePort();
+    const [host, cache] = [`127.0.0.1:${port}`, join(dirname(config), 'cache.db')];
     const program = join(dirname(ntfy.python), 'ntfy');
     await startDaemon(program, ['serve', '--config', config, '--listen-http', host, '--cache-file', cache], {
-      makes: cache,
+      listens: port,
     });
-    await vi.waitFor(() => fetch(`http://${host}/v1/health`), { timeout: 20_000 });
     const { night } = await watched({ alerts: ANY_CHANGE, webhook: { url: `http://${host}/prices`, service: 'ntfy' } });
     const names = Array.from({ length: 30 }, (_, n) => `${n} ${'椅子'.repeat(40)}`);
     await night(priced(names, 2));

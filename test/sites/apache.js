@@ -51,7 +51,7 @@ export async function startApache({ directives = '' } = {}) {
   }
   // -X keeps it to one process, so that stopping it leaves no child behind.
   await startDaemon(APACHE, ['-X', '-d', folder, '-f', 'apache.conf'], {
-    makes: join(folder, 'apache.pid'),
+    listens: port,
     ...ordinaryUser(folder),
   });
   function publish({ before, after, items }) {

@@ -69,7 +69,7 @@ export async function startDatasette() {
   // Datasette drops a facet that takes long to count, so a busy machine would change the pages.
   const limits = ['sql', 'facet', 'facet_suggest'].flatMap((name) => ['--setting', `${name}_time_limit_ms`, '10000']);
   const args = ['serve', 'town.db', '--metadata', 'metadata.json', '--uds', socketPath, ...limits];
-  await startDaemon(datasette.program('datasette'), args, { cwd: folder, says: /Uvicorn running/ });
+  await startDaemon(datasette.program('datasette'), args, { cwd: folder, listens: socketPath });
   const publish = ({ before, after }) =>
     after ? insert.run(after) : database.prepare('DELETE FROM trees WHERE id = ?').run(before.id);
   return withStock(await startFront({ socketPath }), {

@@ -68,7 +68,7 @@ function giteaIn(folder, { origin = 'http://127.0.0.1', keyed = false } = {}) {
   };
   return {
     command: async (...args) => (await promisify(execFile)(program, args, options)).stdout.trim(),
-    serve: () => startDaemon(program, ['web'], { ...options, says: /Starting new Web server/ }),
+    serve: () => startDaemon(program, ['web'], { ...options, listens: join(folder, 'gitea.sock') }),
   };
 }
 

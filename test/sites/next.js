@@ -38,7 +38,7 @@ export async function startNext() {
   const setProducts = (products) => writeFileSync(CATALOGUE, JSON.stringify(products));
   setProducts(PRODUCTS);
   const env = { ...nextShop.env, CATALOGUE, SOCKET };
-  await startDaemon(process.execPath, ['server.js'], { cwd: nextShop.folder, env, makes: SOCKET });
+  await startDaemon(process.execPath, ['server.js'], { cwd: nextShop.folder, env, listens: SOCKET });
   const server = `location / { proxy_pass http://unix:${SOCKET}; proxy_http_version 1.1; proxy_set_header Host $http_host; }`;
   return { ...(await startNginx({ root: folder, server })), setProducts };
 }

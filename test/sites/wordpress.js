@@ -72,8 +72,8 @@ export async function startWordPress({ theme = THEMES[0] } = {}) {
   const bare = '--no-defaults --skip-networking --skip-grant-tables --skip-innodb --default-storage-engine=MyISAM';
   const places = [`--datadir=${data}`, `--tmpdir=${folder}`, `--socket=${database}`, `--user=${userInfo().username}`];
   await Promise.all([
-    startDaemon(MARIADB, [...bare.split(' '), ...places], { makes: database }),
-    startDaemon('php-cgi', ['-b', fastCgi], { makes: fastCgi, env: { ...env, PHP_FCGI_MAX_REQUESTS: '0' } }),
+    startDaemon(MARIADB, [...bare.split(' '), ...places], { listens: database }),
+    startDaemon('php-cgi', ['-b', fastCgi], { listens: fastCgi, env: { ...env, PHP_FCGI_MAX_REQUESTS: '0' } }),
   ]);
   await runPhp(script('install.php'), theme, JSON.stringify(POSTS));
   return { ...site, php, setTheme: (name) => php(`switch_theme('${name}');`) };

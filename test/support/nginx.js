@@ -35,9 +35,7 @@ export async function startNginx({ root, http = '', server = '' }) {
       server { listen 127.0.0.1:${port}; root "${root}"; ${server} }
     }`,
   );
-  const stop = await startDaemon(NGINX, ['-p', folder, '-c', 'nginx.conf', '-e', 'stderr'], {
-    makes: join(folder, 'nginx.pid'),
-  });
+  const stop = await startDaemon(NGINX, ['-p', folder, '-c', 'nginx.conf', '-e', 'stderr'], { listens: port });
   const origin = `http://127.0.0.1:${port}`;
   const log = () =>
     (readFileSync(join(folder, 'access.log'), 'utf8').match(/.+/g) ?? []).map((line) => {

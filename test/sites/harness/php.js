@@ -8,5 +8,5 @@ export const runPhp = (args, env) => promisify(execFile)('php', args, { env: { .
 export const servePhp = ({ port, root, router, env }) =>
   startDaemon('php', ['-d', 'opcache.enable_cli=1', '-q', '-S', `127.0.0.1:${port}`, '-t', root, router], {
     env,
-    says: /started/,
+    listens: port,
   });
