@@ -46,19 +46,3 @@ export const endsAsLastTime = ({ ending, after }: ListEnd<ListPage>, earlier: re
 
 export const answerIn = ({ cause, evidence }: ListPage): string =>
   cause === 'range-end' ? (evidence ?? '') : (cause ?? 'empty');
-
-/** What a page that the list had last time, and no longer leads to, says of the list's end. */
-export function doubtFromProbe(probe: {
-  /** Null where it gave no answer that means anything. */
-  readonly items: readonly number[] | null;
-  readonly missing: ReadonlySet<number>;
-  /** The items of the list's last page now, and whether all that this page had last time are missing. */
-  readonly lastItems: ReadonlySet<number>;
-  readonly hasLastLostAll: boolean;
-}): string | null {
-  const { items, missing, lastItems, hasLastLostAll } = probe;
-  if (items === null) return 'a page that used to come later could not be read';
-  if (items.some((item) => missing.has(item))) return 'a page that used to come later still has items';
-  const isShownTwice = items.length > 0 && items.every((item) => lastItems.has(item));
-  return isShownTwice && hasLastLostAll ? 'it shows the items of the page after it' : null;
-}

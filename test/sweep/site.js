@@ -131,6 +131,16 @@ export const SHAPES = {
       end: ['/feed?skip=60', '/feed?skip=50'],
     },
   },
+  keyset: {
+    isVariant: true,
+    start: ({ url }) => [{ url: url('/stream'), page: 'api' }],
+    pages: { api: { ...API_ROWS, follow: [{ json: '$.next', param: 'after', page: 'api' }] } },
+    targets: {
+      first: ['/stream', '/stream?after=10'],
+      middle: ['/stream?after=20', '/stream?after=30'],
+      last: ['/stream?after=50', '/stream?after=40'],
+    },
+  },
   clamped: {
     isVariant: true,
     start: ({ url }) => [{ url: url('/shelf/{n}'), range: { from: 1 }, page: 'list' }],
@@ -228,6 +238,12 @@ async function serveHost(stock) {
     if (kind === 'api') {
       const number = Number(searchParams.get('after')?.slice(1) ?? 0) + 1;
       return json({ items: itemsOn(number).map(host.written.json), next: isMore(number) ? `c${number}` : null });
+    }
+    // This cursor names the last item given, so one that goes changes the address of every later page.
+    if (kind === 'stream') {
+      const later = host.stock.filter((item) => !isEmptied && idOf(item) > Number(searchParams.get('after')));
+      const items = later.sort((a, b) => idOf(a) - idOf(b)).slice(0, PAGE_SIZE);
+      return json({ items: items.map(host.written.json), next: later.length > PAGE_SIZE ? idOf(items.at(-1)) : null });
     }
     const item = kind === 'item' && host.stock.find((each) => idOf(each) === name);
     if (!item) return NOT_FOUND;

@@ -135,12 +135,71 @@ test.each([
   expect({ isWhole, broken: [...bad.broken, ...broken] }, why).toEqual({ isWhole: true, broken: [] });
 });
 
-test("the items of a list's penultimate page really go, and are told as removed by the second night", async () => {
+test("the items of a list's penultimate page really go, and are told as removed that night", async () => {
   const { host, told } = await open('rows');
   await told();
   const gone = host.stock.splice(40, 10).map(({ sku }) => `removed ${sku}`);
-  expect([...(await told()), ...(await told())]).toEqual(gone);
+  expect(await told()).toEqual(gone);
 });
+
+test.each([3, 7, 10, 15, 25])(
+  'a list by cursor whose %i oldest items expire each night tells of each by the night after',
+  async (count) => {
+    const { host, told } = await open('keyset');
+    await told();
+    const removed = [];
+    let due = [];
+    for (const night of [1, 2, 3]) {
+      const gone = host.stock.splice(0, count).map(({ sku }) => `removed ${sku}`);
+      host.stock.push(...gone.map((_, at) => itemNumbered(100 * night + at)));
+      removed.push(...(await told()));
+      expect(removed).toEqual(expect.arrayContaining(due));
+      due = gone;
+    }
+  },
+);
+
+test.each([
+  ['rows', '/list/?page=3', '/list/?page=4'],
+  ['details', '/list/', '/list/?page=2'],
+  ['pager', '/aisle/?page=3', '/aisle/?page=4'],
+  ['matched', '/list/?page=3', '/list/?page=4'],
+  ['range', '/range/2', '/range/3'],
+  ['sitemap', '/sitemap.xml', '/map/1.xml'],
+])('a site of the shape "%s" removes nothing while %s shows %s, night after night', async (shape, path, neighbour) => {
+  const { job, host, told } = await open(shape, { quality: { maxFailedPages: '30%', maxRecordDrop: '90%' } });
+  await told();
+  spoil(host, { fault: "a neighbour's page", path, neighbour });
+  for (const night of [1, 2, 3]) {
+    expect((await job.night()).broken, `night ${night}`).toEqual([]);
+    host.stock.splice(1, 1);
+  }
+  host.fault = () => undefined;
+  expect(await job.night()).toMatchObject({ outcome: 'accepted', broken: [] });
+});
+
+test('an index that really becomes one file, on the night that an item goes, tells of that on the next', async () => {
+  const { host, told } = await open('sitemap');
+  await told();
+  const entries = (part) => host.answer(`/map/${part}.xml`).body.replace(/<\/?urlset>/g, '');
+  const joined = () => ({ ...host.answer('/map/1.xml'), body: `<urlset>${entries(1)}${entries(2)}</urlset>` });
+  host.fault = (path) => (path === '/sitemap.xml' ? joined() : undefined);
+  host.stock.shift();
+  expect([...(await told()), ...(await told())]).toEqual(['removed s1']);
+});
+
+test.each(['rows', 'matched'])(
+  'a site of the shape "%s" that shows its last page for later numbers too tells what drops off its end',
+  async (shape) => {
+    const { host, told } = await open(shape);
+    await told();
+    host.fault = (path) => (path === '/list/?page=6' ? host.answer('/list/?page=5') : undefined);
+    const gone = host.stock.splice(40).map(({ sku }) => `removed ${sku}`);
+    host.stock.unshift(...Array.from({ length: 10 }, (_, at) => itemNumbered(100 + at)));
+    const changes = [...(await told()), ...(await told())];
+    expect(changes.filter((change) => change.startsWith('removed'))).toEqual(gone);
+  },
+);
 
 test('a list still knows how it ends after a night on which its first page was hidden', async () => {
   const { host, told } = await open('hosts');

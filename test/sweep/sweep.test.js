@@ -192,17 +192,19 @@ describe.each(Object.keys(SHAPES))('a site of the shape "%s"', (shape) => {
       path === '/robots.txt'
         ? !troubles.some((last) => last.path === path && !last.isOnce)
         : isOnce || !fault.includes('neighbour') || hosts[0].answer(neighbour).status !== 404;
-    // A page or a sitemap that is skipped in two accepted runs, one after the other, looks like one that has gone.
-    const skips = ({ fault, path, isOnce }) => !isOnce && fault.includes('neighbour') && !path.startsWith('/item/');
+    // Only a hole in the page numbers gives a skip away. One by cursor or to the last page is believed in a second accepted run.
+    const skips = ({ fault, path, neighbour, isOnce }) =>
+      !isOnce &&
+      fault.includes('neighbour') &&
+      (/^\/(api|stream)/.test(path) || (path.startsWith('/list') && !hosts[0].answer(neighbour).body.includes('Next')));
+    const hiddenBy = ({ path }) => hosts[0].answer(path).body.match(/\bs\d+\b/g) ?? [];
     let skipped = [];
     for (let night = 1; night <= (IS_LONG ? 60 : SHORT.mixedNights); night++) {
       troubles = random.some(cases.filter(isTellable), random.int(0, 3));
       for (const each of troubles) spoil(hosts[0], each);
-      const isSkippedAgain = troubles.some((each) => skips(each) && skipped.includes(each.path));
+      const skippedAgain = troubles.filter((each) => skips(each) && skipped.includes(each.path));
       const { outcome, broken, why } = await job.night({
-        mayHaveGone: isSkippedAgain
-          ? hosts[0].stock.map(({ sku }) => sku)
-          : troubles.flatMap((each) => untellable(each, hosts[0])),
+        mayHaveGone: [...skippedAgain.flatMap(hiddenBy), ...troubles.flatMap((each) => untellable(each, hosts[0]))],
       });
       if (outcome !== 'rejected') skipped = troubles.filter(skips).map(({ path }) => path);
       const story = `Night ${night}: ${troubles.map(({ name }) => name).join('; ')}. ${why}`;

@@ -7,11 +7,12 @@ import { isListType } from '../../model/page-type.js';
 import { inherit } from '../../model/rows.js';
 import { itemLinksOf } from '../../model/traits.js';
 import { coverageOf } from '../../verify/coverage.js';
-import { answerIn, doubtFromProbe, endOf, endsAsLastTime, type ListEnd } from '../../verify/list-end.js';
+import { answerIn, endOf, endsAsLastTime, type ListEnd } from '../../verify/list-end.js';
 import type { OpenRanges } from '../ranges.js';
 import type { Prepared } from '../result.js';
 import { Items } from './items.js';
 import { type DoubtParts, hasSaidItOnce, type Probe } from './parts.js';
+import { isStillHole, type Skip, skipIn } from './skips.js';
 
 /** What a list has lost since the last accepted run. */
 interface Loss {
@@ -22,7 +23,6 @@ interface Loss {
 }
 
 const endDoubt = (evidence: string): string => `Its list seems to end here, but ${evidence}.`;
-const PASSED_OVER = 'Its list has passed over';
 const UNCONFIRMED = 'It has lost items, and a second request did not confirm that they have gone.';
 
 export class ListDoubts {
@@ -106,7 +106,7 @@ export class ListDoubts {
   }
 
   #reviewList(list: number, loss: Loss | undefined): Probe | undefined {
-    const { store, project, recheck } = this.#parts;
+    const { store, project, baseline, recheck } = this.#parts;
     const pages = pagesOfList(store.db, list);
     const type = project.graph.pages[pages[0]?.type ?? ''];
     if (!type || pages.some(({ state }) => state === 'queued')) return undefined;
@@ -143,13 +143,17 @@ export class ListDoubts {
     if (unasked.length > 0) return undefined;
 
     for (const gap of holdsMany ? end.gaps : [])
-      if (gap.doubt === null && this.#isSuspectGap(gap))
+      if (gap.doubt === null && (this.#isSuspectGap(gap) || isStillHole(gap, pages, baseline.accepted?.page(gap))))
         store.doubt(gap.id, 'It has no items, though later pages of its list have.');
     const tail = first ?? end.last;
-    if (!loss || isOpen || !tail) return undefined;
-    const doubt = this.#doubtAboutEnd(list, pages, end, loss);
+    if (!loss || !tail) return undefined;
+    const skip = skipIn(pages, loss, this.#items);
+    const doubt = isOpen ? null : this.#doubtAboutEnd(list, pages, end, loss);
     if (doubt) store.doubt(tail.id, doubt);
-    return doubt || !hasEndedSooner ? undefined : this.#probeOf(tail, pages, end, loss);
+    const isProbed = !isOpen && !doubt && hasEndedSooner && (!skip || skip.page === end.last);
+    if (isProbed) return this.#probeOf(tail, pages, end, loss, skip);
+    if (skip) store.doubt(skip.page.id, skip.doubt);
+    return undefined;
   }
 
   /** An API may leave a page empty, and a category may have an empty one among its own. They were so last time too. */
@@ -189,8 +193,6 @@ export class ListDoubts {
 
   #doubtAboutEnd(list: number, pages: readonly WorkingPage[], end: ListEnd<WorkingPage>, loss: Loss): string | null {
     if ([...loss.missing].some((item) => this.#replaced.has(item))) return 'Its list changed while it was read.';
-    const passedOver = this.#passedOver(pages, loss);
-    if (passedOver) return `${PASSED_OVER} ${passedOver.url}.`;
     const [head] = loss.earlier;
     // A range with a last number asks for each page whatever the others say, and a lone page has no end to check.
     const isFollowed = this.#ranges.has(list) || pages.some(({ depth, foundOn }) => depth > 0 && foundOn !== null);
@@ -201,33 +203,13 @@ export class ListDoubts {
     return isFollowed && end.last && !isAsBefore ? endDoubt('it did not end in this way before') : null;
   }
 
-  /** A page of last time that the list has skipped: a later one has moved up, or the one before shows its items in place of its own. */
-  #passedOver(pages: readonly WorkingPage[], { earlier, missing }: Loss): EarlierPage | undefined {
-    const now = new Map(pages.map((page) => [page.key, page]));
-    const then = new Map(earlier.map((page) => [page.url, page]));
-    const hasMovedUp = ({ key, depth }: EarlierPage): boolean => (now.get(key)?.depth ?? depth) < depth;
-    const lastMoved = listIsLine(earlier) ? earlier.findLastIndex(hasMovedUp) : -1;
-    // It looks the same when a page's worth of items really goes, so this holds them back for one night.
-    const wasHeldBack = earlier.some(({ doubt }) => doubt?.startsWith(PASSED_OVER));
-    return earlier.find((page, at) => {
-      if (page.depth === 0 || now.has(page.key) || !hadData(page) || (wasHeldBack && page.state !== 'done'))
-        return false;
-      if (at < lastMoved) return true;
-      const before = then.get(page.foundOn ?? '');
-      const shower = before && now.get(before.key);
-      if (!shower) return false;
-      const [own, next] = [this.#items.ofEarlier(before), this.#items.ofEarlier(page)];
-      const showsNext = this.#items.ofPage(shower).some((item) => next.includes(item) && !own.includes(item));
-      return showsNext && own.filter((item) => missing.has(item)).length > own.length / 2;
-    });
-  }
-
   /** The first and the last of the pages that had missing items, and lie past the list's end now. */
   #probeOf(
     tail: WorkingPage,
     pages: readonly WorkingPage[],
     { last }: ListEnd<WorkingPage>,
     loss: Loss,
+    skip: Skip | undefined,
   ): Probe | undefined {
     const { store } = this.#parts;
     if (this.#probed.has(tail.list)) return undefined;
@@ -237,23 +219,18 @@ export class ListDoubts {
       (page) => hadData(page) && !keys.has(page.key) && page.depth > (last?.depth ?? -1) && store.wants(page.url),
     );
     const chosen = [...new Set([dropped[0], dropped.at(-1)])].filter((page) => page !== undefined);
-    const lastItems = new Set(last ? this.#items.ofPage(last) : []);
-    // An item that every page shows, such as a sponsored one, is no page's own.
-    const shared = new Set(chosen.flatMap((page) => this.#items.ofEarlier(page)));
-    const hasLastLostAll = loss.holders.some(
-      (page) =>
-        page.key === last?.key &&
-        this.#items.ofEarlier(page).every((item) => loss.missing.has(item) || shared.has(item)),
-    );
     return {
       pages: chosen.map(({ key, url }) => ({ ...tail, state: 'queued', key, url })),
+      isDecisive: skip !== undefined,
       conclude: (visit) => {
+        if (skip && visit?.outcome.cause !== 'gone') return store.doubt(skip.page.id, skip.doubt);
         const reading = visit?.outcome.state === 'done' ? visit.outcome.reading : null;
         const records = inherit(tail.inherited, reading?.rows ?? []);
         const found = this.#items.ofAnswer(tail.type, records, reading ? itemLinksOf(reading) : [], tail.inherited);
-        const items = !visit || isTemporary(visit.outcome.cause) ? null : found;
-        const doubt = doubtFromProbe({ items, missing: loss.missing, lastItems, hasLastLostAll });
-        if (doubt) store.doubt(tail.id, endDoubt(doubt));
+        if (!visit || isTemporary(visit.outcome.cause))
+          store.doubt(tail.id, endDoubt('a page that used to come later could not be read'));
+        else if (found.some((item) => loss.missing.has(item)))
+          store.doubt(tail.id, endDoubt('a page that used to come later still has items'));
       },
     };
   }
@@ -261,7 +238,3 @@ export class ListDoubts {
 
 const endsSooner = ({ last }: ListEnd<WorkingPage>, { earlier }: Loss): boolean =>
   earlier.some((page) => hadData(page) && page.depth > (last?.depth ?? -1));
-
-/** Whether each page led to just one more, as with a Next link. */
-const listIsLine = (pages: readonly EarlierPage[]): boolean =>
-  new Set(pages.map(({ depth }) => depth)).size === pages.length;

@@ -20,6 +20,8 @@ export interface DoubtParts {
 /** Pages of last time that the run is no longer led to. They are asked for as evidence, and their items are not taken. */
 export interface Probe {
   readonly pages: readonly QueuedPage[];
+  /** Its answer alone would have items removed, so even a 404 is asked for twice. */
+  readonly isDecisive?: boolean;
   /** Call it in a transaction with each answer, or null where there was none. */
   conclude(visit: Visit | null): void;
 }

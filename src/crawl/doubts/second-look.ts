@@ -91,11 +91,11 @@ export class SecondLook {
     const hasQueued = await this.#queues(() => {
       probes = [...this.#siteLinks.review(), ...lists.review()];
     });
-    for (const { pages, conclude } of probes) {
+    for (const { pages, isDecisive, conclude } of probes) {
       for (const page of pages) {
         let visit = await this.#probe(page);
         // A 404 only bears out what has been asked twice already. Any other lack of items may be a slip.
-        if (visit && visit.outcome.state !== 'done' && visit.outcome.cause !== 'gone') {
+        if (visit && visit.outcome.state !== 'done' && (isDecisive || visit.outcome.cause !== 'gone')) {
           await sleep(RECHECK_AFTER_MS, [signal]);
           visit = await this.#probe(page);
         }

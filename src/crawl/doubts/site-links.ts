@@ -1,8 +1,9 @@
 // A crawl by pattern has no lists. Before a page counts as gone from it, the page that had first led there is looked at again.
 import { type EarlierPage, hadData } from '../../db/earlier.js';
-import { pageAt, sharedWordings, traitsAt, type WorkingPage } from '../../db/working-pages.js';
+import { linksFrom, pageAt, pageNumbered, sharedWordings, traitsAt, type WorkingPage } from '../../db/working-pages.js';
 import { listOf } from '../../model/page-type.js';
 import { type DoubtParts, hasSaidItOnce, type Probe } from './parts.js';
+import { holeAfter, holeAt } from './skips.js';
 
 const ANOTHERS_WORDS = 'It has lost links, and now says just what another page does.';
 
@@ -17,7 +18,7 @@ export class SiteLinkDoubts {
   /** Queues what has to be asked again, and gives the probes that are due. */
   review(): Probe[] {
     const { store, baseline, recheck } = this.#parts;
-    const { db, run } = store;
+    const { db, run, keyOf } = store;
     const probes: Probe[] = [];
     let shared: ReadonlySet<number> | undefined;
     for (const { lost, was, finder } of this.#losses()) {
@@ -25,20 +26,31 @@ export class SiteLinkDoubts {
       // A page with records is told from another by those. One that has only links is told by its words.
       if (hasSaidItOnce(finder) || finder.content !== null) continue;
       const wording = traitsAt(db, finder)?.wording;
-      if (wording === undefined || wording === baseline.accepted?.traitsOf(was)?.wording) continue;
+      const hole = holeAfter(was);
+      if (wording === undefined || (wording === baseline.accepted?.traitsOf(was)?.wording && !hole)) continue;
       shared ??= sharedWordings(db, run);
-      const doubt = () => store.doubt(finder.id, ANOTHERS_WORDS);
       const wasNext = lost.state === 'done' && lost.type === finder.type && listOf(lost.url) === listOf(finder.url);
-      if (shared.has(wording)) doubt();
-      else if (wasNext && !this.#probed.has(finder.id) && store.wants(lost.url)) {
+      const url = wasNext ? lost.url : hole;
+      if (shared.has(wording)) store.doubt(finder.id, ANOTHERS_WORDS);
+      else if (url && !this.#probed.has(finder.id) && store.wants(url) && !pageAt(db, run, keyOf(url), finder.type)) {
         this.#probed.add(finder.id);
+        // Many sites show their last page for any later number too, so only a hole before the end keeps the doubt alive.
+        const doubt = this.#leadsOn(finder) ? holeAt(url) : ANOTHERS_WORDS;
         probes.push({
-          pages: [{ ...finder, state: 'queued', key: lost.key, url: lost.url }],
-          conclude: (visit) => visit?.outcome.reading?.traits.wording === wording && doubt(),
+          pages: [{ ...finder, state: 'queued', key: keyOf(url), url }],
+          conclude: (visit) => visit?.outcome.reading?.traits.wording === wording && store.doubt(finder.id, doubt),
         });
       }
     }
     return probes;
+  }
+
+  /** Whether a page is the one that led the run to a later page of its list. */
+  #leadsOn({ id, url }: WorkingPage): boolean {
+    const { db, run } = this.#parts.store;
+    return linksFrom(db, run, id).some(
+      (link) => listOf(link.url) === listOf(url) && pageNumbered(db, link.child).parent === id,
+    );
   }
 
   /** Each page that the run has not found, with the page that had first led there: as it was, and as it is. */
