@@ -53,6 +53,10 @@ export const disputedPages = (db: Database, run: number): number[] =>
       state = 'done' AND url IN (SELECT evidence FROM pages WHERE run = ?1 AND cause = 'other-page'))`,
   );
 
+/** The later pages of lists that something else came in place of. They are few, and each hides many records. */
+export const substitutesInLists = (db: Database, run: number): number[] =>
+  idsWhere(db, run, `list NOT NULL AND state = 'failed' AND cause IN (${quotedCauses('substitute')})`);
+
 /** The pages of a list that were found to repeat the one at this URL. */
 export const repeatsOf = (db: Database, run: number, list: number, url: string): number[] =>
   idsWhere(db, run, `list = ?2 AND state = 'duplicate' AND cause = 'repeat' AND evidence = ?3`, list, url);

@@ -5,7 +5,7 @@ import { appendEvent, journalOf } from '../db/journal.js';
 import { PageStore } from '../db/page-store.js';
 import { type RunRow, setKeying, startRun } from '../db/runs.js';
 import type { Database } from '../db/schema.js';
-import { disputedPages, recentSuspects, transientFailures } from '../db/selections.js';
+import { disputedPages, recentSuspects, substitutesInLists, transientFailures } from '../db/selections.js';
 import { eachPage } from '../db/working-pages.js';
 import { columnsOf, requiredFields } from '../extract/columns.js';
 import { keyingOf, keyOfAddress } from '../model/identity.js';
@@ -43,6 +43,7 @@ export async function openPageStore(
     // A killed run had no chance to do this.
     store.requeue(recentSuspects(db, id, pause.window), 'wrong');
     store.requeue(transientFailures(db, id), 'wrong');
+    store.requeue(substitutesInLists(db, id), 'wrong');
     store.requeue(disputedPages(db, id), 'outdated');
     store.forgetTries();
     return store;

@@ -201,6 +201,17 @@ test.each(['rows', 'matched'])(
   },
 );
 
+test('a resumed run asks again for a page of its list that was cut on the night of the pause', async () => {
+  const { job, host, told } = await open('range');
+  await told();
+  spoil(host, { fault: 'a body cut in half', path: '/range/2' });
+  host.stock.push(...Array.from({ length: 10 }, (_, at) => itemNumbered(100 + at)));
+  spoil(host, { fault: 'a 400', path: '/range/8' });
+  expect((await job.night()).outcome).toBe('paused');
+  host.fault = () => undefined;
+  expect(await job.night()).toMatchObject({ isWhole: true, broken: [] });
+});
+
 test('a list still knows how it ends after a night on which its first page was hidden', async () => {
   const { host, told } = await open('hosts');
   await told();
