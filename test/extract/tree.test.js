@@ -101,6 +101,8 @@ const PIECES = {
 test.each(Object.entries(PIECES))("%s: the tree is parse5's, from text and from bytes", (_, list) => {
   holds(
     fc.property(pieces(list, 16), (soup) => {
+      // The standard has a U+FFFD for each NUL in foreign content. parse5 gives one for both where only a CDATA mark parts two.
+      fc.pre(!/\0(?:<!\[CDATA\[|\]\]>)+\0/.test(soup));
       expectStandardTree(soup);
       expectStandardTree(Buffer.from(soup));
     }),
