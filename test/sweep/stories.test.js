@@ -212,6 +212,20 @@ test('a resumed run asks again for a page of its list that was cut on the night 
   expect(await job.night()).toMatchObject({ isWhole: true, broken: [] });
 });
 
+test('a list that loses just its last page tells of that, though one link stands on all its pages', async () => {
+  const { host, told } = await open('details');
+  await told();
+  const gone = host.stock.splice(50).map(({ sku }) => `removed ${sku}`);
+  expect(await told()).toEqual(gone);
+});
+
+test('a first page that redirects for a night to a cursor that the run never had removes nothing', async () => {
+  const { host, told } = await open('keyset');
+  await told();
+  spoil(host, { fault: 'a 302 to a neighbour', path: '/stream', neighbour: '/stream?after=3' });
+  expect(await told()).toEqual([]);
+});
+
 test('a list still knows how it ends after a night on which its first page was hidden', async () => {
   const { host, told } = await open('hosts');
   await told();

@@ -9,7 +9,7 @@ import { itemNumbered, SHAPES } from './site.js';
 const IS_LONG = import.meta.env.MODE === 'long';
 const SEED = Number(process.env.SWEEP_SEED ?? 1);
 const ONLY = new RegExp(process.env.SWEEP_ONLY ?? '');
-const SHORT = { cases: 12, pairs: 1, mixedNights: 4 };
+const SHORT = { cases: 12, pairs: 1, mixedNights: 4, bulkNights: 2 };
 const TIMEOUT_MS = IS_LONG ? 3_600_000 : 400_000;
 
 /** Faults that would pass for the truth if they came twice, and those that may spend a page's second request before them. */
@@ -229,6 +229,44 @@ describe.each(Object.keys(SHAPES))('a site of the shape "%s"', (shape) => {
     expect({ isWhole, broken }, why).toEqual({ isWhole: true, broken: [] });
   });
 
+  test(
+    'tells of each item that comes or goes, nearly always that night, while stock moves in bulk',
+    options,
+    async () => {
+      const random = seeded(SEED + 2);
+      const job = await openJob(shape, simulatedClock('2026-01-01T03:00Z'));
+      const [host] = job.site.hosts;
+      const usual = host.stock.length;
+      await job.night();
+      let sku = 5000;
+      let late = [];
+      let lateNights = 0;
+      for (let night = 1; night <= (IS_LONG ? 60 : SHORT.bulkNights); night++) {
+        const stock = [...host.stock];
+        const placeIn = (room) => random.pick([0, room, random.int(0, room)]);
+        const [goes, comes] = [stock.length > usual * 0.7, stock.length < usual * 1.3].map((may) =>
+          may ? random.int(0, usual / 4) : 0,
+        );
+        const gone = stock.splice(placeIn(stock.length - goes), goes);
+        const fresh = Array.from({ length: comes }, () => itemNumbered(sku++));
+        stock.splice(placeIn(stock.length), 0, ...fresh);
+        host.stock = stock;
+        const { outcome, records, broken, changes, why } = await job.night();
+        const story = `Night ${night}: ${gone.length} went and ${fresh.length} came. ${why}`;
+        expect([outcome, records?.length, broken], story).toEqual(['accepted', job.site.stock().length, []]);
+        const isUntold = (news) => !changes.some(({ change, key }) => news === `${change} ${key}`);
+        expect(fresh.map(({ sku }) => `added ${sku}`).filter(isUntold), story).toEqual([]);
+        const waiting = gone.map(({ sku }) => `removed ${sku}`).filter(isUntold);
+        // Only the loss of most of a page may look like a fault, and the removals of its list then wait with it.
+        late = [...late.filter(isUntold), ...waiting];
+        if (waiting.length === 0 || gone.length < 5) expect(late, story).toEqual([]);
+        lateNights += Number(late.length > 0);
+      }
+      if (IS_LONG) console.log(`${shape}: 60 nights of bulk moves, ${lateNights} with a removal still to be told`);
+      expect(lateNights).toBeLessThanOrEqual(IS_LONG ? 15 : 1);
+    },
+  );
+
   test('accepts real change, tells it truly, and asks for little more than its pages', options, async () => {
     const job = await openJob(shape, simulatedClock('2026-01-01T03:00Z'));
     const { hosts } = job.site;
@@ -249,7 +287,8 @@ describe.each(Object.keys(SHAPES))('a site of the shape "%s"', (shape) => {
     for (const goes of [
       (_, at) => at === 7,
       (_, at, { length }) => at >= length * 0.75,
-      (_, at) => at < 10 / hosts.length,
+      // By cursor, a page that has lost most of its items cannot be told that night from one that shows the next.
+      (_, at) => at < (shape === 'keyset' ? 5 : 10 / hosts.length),
     ]) {
       const { stock } = host;
       expect(await told(stock.filter((...args) => !goes(...args)))).toEqual(each('removed', stock.filter(goes)));

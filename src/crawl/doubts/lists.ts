@@ -94,14 +94,13 @@ export class ListDoubts {
     const isSame = ({ key, digest, unseen }: EarlierPage) =>
       digest !== null && unseen.length === 0 && digests.get(key) === digest;
     const unchanged = new Set(earlier.filter(isSame).map(({ key }) => key));
-    const present = new Set(pages.flatMap((page) => (unchanged.has(page.key) ? [] : this.#items.ofPage(page))));
-    const missing = new Set<number>();
-    const holders: EarlierPage[] = [];
-    for (const page of earlier.filter(({ key }) => !unchanged.has(key))) {
-      const lost = this.#items.ofEarlier(page).filter((item) => !present.has(item));
-      for (const item of lost) missing.add(item);
-      if (lost.length > 0) holders.push(page);
-    }
+    const changed = earlier.filter(({ key }) => !unchanged.has(key));
+    const held = changed.map((page) => this.#items.ofEarlier(page));
+    const missing = new Set(held.flat());
+    // Pages that have not changed come last, as they can only have an item that several pages show, such as a sponsored one.
+    for (const page of pages.toSorted((a, b) => Number(unchanged.has(a.key)) - Number(unchanged.has(b.key))))
+      for (const item of missing.size > 0 ? this.#items.ofPage(page) : []) missing.delete(item);
+    const holders = changed.filter((_, at) => held[at]?.some((item) => missing.has(item)));
     return missing.size > 0 ? { earlier, missing, holders } : undefined;
   }
 
@@ -193,6 +192,11 @@ export class ListDoubts {
 
   #doubtAboutEnd(list: number, pages: readonly WorkingPage[], end: ListEnd<WorkingPage>, loss: Loss): string | null {
     if ([...loss.missing].some((item) => this.#replaced.has(item))) return 'Its list changed while it was read.';
+    const diverted = new Set(
+      pages.flatMap(({ key, state, isDiverted }) => (isDiverted && state === 'done' ? key : [])),
+    );
+    if (loss.holders.some(({ key, isDiverted }) => diverted.has(key) && !isDiverted))
+      return 'A page of its list has lost items behind a new temporary redirect.';
     const [head] = loss.earlier;
     // A range with a last number asks for each page whatever the others say, and a lone page has no end to check.
     const isFollowed = this.#ranges.has(list) || pages.some(({ depth, foundOn }) => depth > 0 && foundOn !== null);
