@@ -131,6 +131,13 @@ export class EarlierRun {
     yield* this.#each(isMissing, now);
   }
 
+  /** Those, and the ones that `now` found on a page whose second answer no longer leads to them. */
+  unlinkedIn(now: number): Generator<EarlierPage> {
+    const isUnlinked = `NOT EXISTS (SELECT 1 FROM pages WHERE run = ?3 AND (key, type) = (earlier.key, earlier.type)
+      AND EXISTS (SELECT 1 FROM links WHERE (run, parent, child) = (?3, coalesce(pages.parent, 0), pages.id)))`;
+    return this.#each(isUnlinked, now);
+  }
+
   /** Its pages from which the unfinished run `now` may have read something else. One that gives only links has no digest. */
   changedIn(now: number): Generator<EarlierPage> {
     const isChanged = `EXISTS (SELECT 1 FROM pages WHERE run = ?3 AND (key, type) = (earlier.key, earlier.type)

@@ -81,6 +81,22 @@ test('a crawl by pattern removes no item that has shifted on to a page which is 
   expect(await told()).toEqual(['removed s1']);
 });
 
+test('a crawl by pattern removes no item that has shifted on to a new page which is down', async () => {
+  const { host, told } = await open('matched');
+  await told();
+  host.stock.unshift(itemNumbered(99));
+  spoil(host, { fault: 'a 500', path: '/list/?page=7' });
+  expect(await told()).toEqual(['added s99']);
+});
+
+test('a crawl by pattern removes no item that a cut page led to, where that page then shows another', async () => {
+  const { host, told } = await open('matched');
+  await told();
+  spoil(host, { fault: "a neighbour's page", path: '/list/?page=6', neighbour: '/list/?page=5' });
+  spoil(host, { fault: 'a body cut inside its last price', path: '/list/?page=6', isOnce: true });
+  expect(await told()).toEqual([]);
+});
+
 test('a list that passes over a page removes nothing, though it has grown by one meanwhile', async () => {
   const { host, told } = await open('details');
   await told();
@@ -253,14 +269,25 @@ test('an index that showed one of its sitemaps for a moment is still known as an
   }
 });
 
-test('an empty page is no end of a range where the next one, which had items, cannot be read', async () => {
-  const { job, host, told } = await open('offsets');
-  host.stock.push(...[91, 92, 93].map(itemNumbered));
-  await told();
-  spoil(host, { fault: 'an empty list', path: '/feed?skip=50' });
-  spoil(host, { fault: 'a waiting room', path: '/feed?skip=60' });
-  expect((await job.night()).broken).toEqual([]);
+test('a range removes nothing where the page that it has grown by redirects out of sight', async () => {
+  const { host, told } = await open('range');
+  for (const _night of [1, 2]) await told();
+  host.stock.unshift(itemNumbered(99));
+  spoil(host, { fault: 'a 302 to an excluded page', path: '/range/7' });
+  expect(await told()).toEqual(['added s99']);
 });
+
+test.each(['a waiting room', 'an empty body', "a notice in the site's frame"])(
+  'an empty page is no end of a range where the next one, which had items, gives %s',
+  async (fault) => {
+    const { job, host, told } = await open('offsets');
+    host.stock.push(...[91, 92, 93].map(itemNumbered));
+    await told();
+    spoil(host, { fault: 'an empty list', path: '/feed?skip=50' });
+    spoil(host, { fault, path: '/feed?skip=60' });
+    expect((await job.night()).broken).toEqual([]);
+  },
+);
 
 test('a notice that fits the selectors gives no record on a site whose pages all have one title and heading', async () => {
   const fields = { name: 'h2', sku: '.sku', price: { css: '.price', type: 'number' }, brand: '.brand' };

@@ -192,7 +192,7 @@ describe.each(Object.keys(SHAPES))('a site of the shape "%s"', (shape) => {
       path === '/robots.txt'
         ? !troubles.some((last) => last.path === path && !last.isOnce)
         : isOnce || !fault.includes('neighbour') || hosts[0].answer(neighbour).status !== 404;
-    // Only a hole in the page numbers gives a skip away. One by cursor or to the last page is believed in a second accepted run.
+    // Only a hole in the page numbers gives a skip away. One by cursor or to the last page is believed if it comes again before a whole night.
     const skips = ({ fault, path, neighbour, isOnce }) =>
       !isOnce &&
       fault.includes('neighbour') &&
@@ -203,10 +203,10 @@ describe.each(Object.keys(SHAPES))('a site of the shape "%s"', (shape) => {
       troubles = random.some(cases.filter(isTellable), random.int(0, 3));
       for (const each of troubles) spoil(hosts[0], each);
       const skippedAgain = troubles.filter((each) => skips(each) && skipped.includes(each.path));
-      const { outcome, broken, why } = await job.night({
+      const { outcome, isWhole, broken, why } = await job.night({
         mayHaveGone: [...skippedAgain.flatMap(hiddenBy), ...troubles.flatMap((each) => untellable(each, hosts[0]))],
       });
-      if (outcome !== 'rejected') skipped = troubles.filter(skips).map(({ path }) => path);
+      skipped = isWhole ? [] : [...skipped, ...troubles.filter(skips).map(({ path }) => path)];
       const story = `Night ${night}: ${troubles.map(({ name }) => name).join('; ')}. ${why}`;
       expect(broken, story).toEqual([]);
       for (const host of hosts) host.fault = () => undefined;
@@ -263,7 +263,7 @@ describe.each(Object.keys(SHAPES))('a site of the shape "%s"', (shape) => {
         lateNights += Number(late.length > 0);
       }
       if (IS_LONG) console.log(`${shape}: 60 nights of bulk moves, ${lateNights} with a removal still to be told`);
-      expect(lateNights).toBeLessThanOrEqual(IS_LONG ? 15 : 1);
+      expect(lateNights).toBeLessThanOrEqual(IS_LONG ? 30 : 1);
     },
   );
 

@@ -195,14 +195,16 @@ export class ListDoubts {
     const diverted = new Set(
       pages.flatMap(({ key, state, isDiverted }) => (isDiverted && state === 'done' ? key : [])),
     );
-    if (loss.holders.some(({ key, isDiverted }) => diverted.has(key) && !isDiverted))
+    if (loss.holders.some(({ key, finalKey }) => diverted.has(key) && finalKey === null))
       return 'A page of its list has lost items behind a new temporary redirect.';
     const [head] = loss.earlier;
     // A range with a last number asks for each page whatever the others say, and a lone page has no end to check.
     const isFollowed = this.#ranges.has(list) || pages.some(({ depth, foundOn }) => depth > 0 && foundOn !== null);
-    // A site that repeats a page past its end does so for every number.
-    const isSteady = end.ending !== 'repeat' || end.after.every((page) => answerIn(page) === 'repeat');
-    const isUsual = !head?.ending || (head.ending === end.ending && isSteady) || end.ending === 'no link';
+    // A site that repeats a page past its end does so for every number, and a page that had items may answer oddly by a fault.
+    const hadItems = new Set(loss.holders.map(({ key }) => key));
+    const isOdd = (page: WorkingPage): boolean =>
+      answerIn(page) !== end.ending && (end.ending === 'repeat' || (hadItems.has(page.key) && page.status !== 404));
+    const isUsual = !head?.ending || (head.ending === end.ending && !end.after.some(isOdd)) || end.ending === 'no link';
     const isAsBefore = isUsual || (endsAsLastTime(end, loss.earlier) && !endsSooner(end, loss));
     return isFollowed && end.last && !isAsBefore ? endDoubt('it did not end in this way before') : null;
   }

@@ -53,11 +53,11 @@ export class SiteLinkDoubts {
     );
   }
 
-  /** Each page that the run has not found, with the page that had first led there: as it was, and as it is. */
+  /** Each page that the run is no longer led to, with the page that had first led there: as it was, and as it is. */
   *#losses(): Generator<{ lost: EarlierPage; was: EarlierPage; finder: WorkingPage }> {
     const { store, baseline } = this.#parts;
     const { db, run, keyOf } = store;
-    for (const lost of baseline.accepted?.missingFrom(run) ?? []) {
+    for (const lost of baseline.accepted?.unlinkedIn(run) ?? []) {
       if (!hadData(lost) || !lost.foundOn || lost.depth > 0) continue;
       for (const was of baseline.accepted?.pagesAt(keyOf(lost.foundOn)) ?? []) {
         const hadLink = was.links.some(([to, kind]) => to === lost.address && kind === 'site');

@@ -64,8 +64,11 @@ export function gapsOf(
     const coverage = coverageOf(page);
     const hadAny = coverage === 'closed' && hadData(earlier?.page(page));
     const isUnchecked = page.lane === LANE.recheck || (stopped.has(page.host) && coverage === 'complete');
+    // A list may always end by leading to an excluded page. Where that is new, items may lie behind it.
+    const isNewEnd = () => page.cause === 'excluded' && depth > 0 && earlier?.page(page)?.cause !== page.cause;
+    const isOutOfSight = page.isDiverted && (coverage === 'closed' || isNewEnd());
     if (hadAny && page.cause === 'trap' && list === id) trapped.push(placed);
-    else if (coverage === 'unknown' || hadAny || isUnchecked || (coverage === 'closed' && page.isDiverted)) {
+    else if (coverage === 'unknown' || hadAny || isUnchecked || isOutOfSight) {
       unknown.push(placed);
       if (holdsMany && !lists.get(list)) lists.set(list, url);
     } else if (coverage === 'absent') absent.push(placed);

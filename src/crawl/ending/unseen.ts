@@ -3,7 +3,7 @@
 import { type EarlierPage, type EarlierRun, hadData } from '../../db/earlier.js';
 import type { PageStore } from '../../db/page-store.js';
 import { readRecords, storeRecords, type Unseen } from '../../db/records.js';
-import { eachPage, linksFrom, pageAt, pageNumbered, pagesOfList } from '../../db/working-pages.js';
+import { eachPage, isSiteLink, linksFrom, pageAt, pageNumbered, pagesOfList } from '../../db/working-pages.js';
 import { hostOf } from '../../gate/host-budget.js';
 import { listOf } from '../../model/page-type.js';
 import { keyTextOf } from '../../model/rows.js';
@@ -86,11 +86,14 @@ export class Carrier {
   /** A crawl by pattern knows no lists, but its pages at one path may be one, and then their links shift between them too. */
   #carryShiftedLinks(unknown: Gaps['unknown']): void {
     const { db, run } = this.#store;
-    const nameOf = ({ host, type, url }: Pick<EarlierPage, 'host' | 'type' | 'url'>) =>
-      `${host} ${type} ${listOf(url)}`;
-    const hubs = unknown
-      .flatMap((page) => this.#earlier.page(page) ?? [])
-      .filter(({ links }) => links.some(([, kind]) => kind === 'site'));
+    const nameOf = ({ type, url }: Pick<EarlierPage, 'type' | 'url'>) =>
+      `${hostOf(new URL(url))} ${type} ${listOf(url)}`;
+    // A page that is new may be the one that its list has grown by.
+    const hubs = unknown.filter(
+      (page) =>
+        this.#earlier.page(page)?.links.some(([, kind]) => kind === 'site') ??
+        isSiteLink(db, pageNumbered(db, page.id)),
+    );
     const hiders = new Map(hubs.map((hub) => [nameOf(hub), hub.url]));
     for (const page of hiders.size > 0 ? eachPage(db, run, 'done') : []) {
       const hider = hiders.get(nameOf(page));
