@@ -56,7 +56,7 @@ export class EarlierRun {
       db.prepare('DELETE FROM earlier WHERE run = ?').run(row.id);
       db.prepare(`INSERT INTO earlier SELECT run, page.id, version.text ->> 'key', version.text ->> 'finalKey',
           version.text ->> 'type', version.text ->> 'host', details.text ->> 'address', version.text ->> 'list',
-          details.text ->> 'name', details.text ->> 'digest', version.text ->> 'state' = 'done',
+          details.text ->> 'name', iif(version.text ->> 'doubt' IS NULL, details.text ->> 'digest', NULL), version.text ->> 'state' = 'done',
           details.text ->> 'isUncharted', fetched - downloaded
         FROM archived_pages AS page ${TEXTS} WHERE run = ?`).run(row.id);
     });
@@ -115,7 +115,7 @@ export class EarlierRun {
     return this.#select(null, `earlier.id IN (${oldest}) ORDER BY downloaded_at`, type, limit);
   }
 
-  /** The addresses of its lists in which a page is missing from the unfinished run `now`, or gives something else there. */
+  /** The addresses of its lists in which a page was in doubt, is missing from the unfinished run `now`, or gives something else there. */
   changedLists(now: number): number[] {
     return this.#db
       .prepare<{ list: number }>(`

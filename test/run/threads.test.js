@@ -48,7 +48,7 @@ test('a small job starts no thread; a large one does, and gives the same rows', 
   expect(rows).toEqual(await rowsOf(small));
 }, 180_000);
 
-test('every other page is read while one page uses up its time limit', async () => {
+test('every other page is read while one page uses up its time limit', { tags: 'slow', timeout: 180_000 }, async () => {
   const shop = await serveShop({ products: 9 });
   const project = shopProject(shop, { keepPages: false, pilot: { pages: 3 } });
   project.settings.pages.product.fields.slow = 'b:nth-last-of-type(200000), div:has(div:contains(absent))';
@@ -62,7 +62,7 @@ test('every other page is read while one page uses up its time limit', async () 
   expect(readFileSync(await writeReport(project.file, { output: `${project.file}.html` }), 'utf8')).toContain(
     'took over 10 s to read',
   );
-}, 180_000);
+});
 
 test("reading a page while a request is under way is not that site's latency", async () => {
   const { body, ...head } = padded(1, HEAVY);

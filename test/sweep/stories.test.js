@@ -86,7 +86,7 @@ test('a crawl by pattern removes no item that has shifted on to a new page which
   await told();
   host.stock.unshift(itemNumbered(99));
   spoil(host, { fault: 'a 500', path: '/list/?page=7' });
-  expect(await told()).toEqual(['added s99']);
+  expect([await told(), await told()]).toEqual([['added s99'], []]);
 });
 
 test('a crawl by pattern removes no item that a cut page led to, where that page then shows another', async () => {
@@ -188,7 +188,7 @@ test.each([
   spoil(host, { fault: "a neighbour's page", path, neighbour });
   for (const night of [1, 2, 3]) {
     expect((await job.night()).broken, `night ${night}`).toEqual([]);
-    host.stock.splice(1, 1);
+    if (night === 2) host.stock.splice(1, 1);
   }
   host.fault = () => undefined;
   expect(await job.night()).toMatchObject({ outcome: 'accepted', broken: [] });

@@ -187,11 +187,13 @@ describe.each(Object.keys(SHAPES))('a site of the shape "%s"', (shape) => {
     await job.night();
     let sku = 5000;
     let troubles = [];
-    // The same answer for robots.txt a day later is believed, and a neighbour that has gone answers 404.
+    // The same answer for robots.txt a day later is believed. A neighbour that has gone answers 404, or by cursor with a true part of the list.
+    const hasGone = (path) =>
+      shape === 'keyset' ? !hosts[0].paths().includes(path) : hosts[0].answer(path).status === 404;
     const isTellable = ({ fault, path, neighbour, isOnce }) =>
       path === '/robots.txt'
         ? !troubles.some((last) => last.path === path && !last.isOnce)
-        : isOnce || !fault.includes('neighbour') || hosts[0].answer(neighbour).status !== 404;
+        : isOnce || !fault.includes('neighbour') || !hasGone(neighbour);
     // Only a hole in the page numbers gives a skip away. One by cursor or to the last page is believed if it comes again before a whole night.
     const skips = ({ fault, path, neighbour, isOnce }) =>
       !isOnce &&

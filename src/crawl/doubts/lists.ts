@@ -91,8 +91,8 @@ export class ListDoubts {
   #lossOf(earlier: readonly EarlierPage[], pages: readonly WorkingPage[]): Loss | undefined {
     if (!this.#parts.baseline.isReadAlike && earlier.length === 1) return undefined;
     const digests = new Map(pages.map(({ key, digest }) => [key, digest]));
-    const isSame = ({ key, digest, unseen }: EarlierPage) =>
-      digest !== null && unseen.length === 0 && digests.get(key) === digest;
+    const isSame = ({ key, digest, unseen, doubt }: EarlierPage) =>
+      digest !== null && doubt === null && unseen.length === 0 && digests.get(key) === digest;
     const unchanged = new Set(earlier.filter(isSame).map(({ key }) => key));
     const changed = earlier.filter(({ key }) => !unchanged.has(key));
     const held = changed.map((page) => this.#items.ofEarlier(page));

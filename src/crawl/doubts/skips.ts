@@ -11,7 +11,7 @@ export interface Skip {
 
 /** Where pages go by cursor, or the skipped one was the last, it looks the same when a page's worth of items really goes. */
 const FOR_ONE_NIGHT = 'It shows the items of the page after it.';
-/** Nothing that really goes leaves a hole in the page numbers, so this doubt lasts as long as the hole. */
+/** Items that really go leave no hole in the page numbers, so this doubt lasts as long as the hole. */
 const HOLE = 'Its list passes over ';
 
 export const holeAt = (url: string): string => HOLE + url;
@@ -44,7 +44,8 @@ export function skipIn(
     const showsNext = items.ofPage(page).some((item) => nexts.includes(item) && !own.includes(item));
     const hasLostOwn = own.filter((item) => missing.has(item)).length > own.length / 2;
     if (at >= lastMovedUp && !(showsNext && hasLostOwn)) continue;
-    if (finders.has(page.id) && isNumbered(next, was)) return { page, doubt: holeAt(next.url) };
+    // A chain of single pages, such as numbered chapters, may really lose one.
+    if (own.length > 1 && finders.has(page.id) && isNumbered(next, was)) return { page, doubt: holeAt(next.url) };
     if (was.doubt !== FOR_ONE_NIGHT) return { page, doubt: FOR_ONE_NIGHT };
   }
   return undefined;

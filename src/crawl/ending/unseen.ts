@@ -88,11 +88,15 @@ export class Carrier {
     const { db, run } = this.#store;
     const nameOf = ({ type, url }: Pick<EarlierPage, 'type' | 'url'>) =>
       `${hostOf(new URL(url))} ${type} ${listOf(url)}`;
-    // A page that is new may be the one that its list has grown by.
+    // One that has never been read may be the page that its list has grown by.
+    const followsItsLike = ({ id, type, url }: Gaps['unknown'][number]): boolean => {
+      const page = pageNumbered(db, id);
+      return (
+        page.foundOn !== null && nameOf({ type, url: page.foundOn }) === nameOf({ type, url }) && isSiteLink(db, page)
+      );
+    };
     const hubs = unknown.filter(
-      (page) =>
-        this.#earlier.page(page)?.links.some(([, kind]) => kind === 'site') ??
-        isSiteLink(db, pageNumbered(db, page.id)),
+      (page) => this.#earlier.page(page)?.links.some(([, kind]) => kind === 'site') || followsItsLike(page),
     );
     const hiders = new Map(hubs.map((hub) => [nameOf(hub), hub.url]));
     for (const page of hiders.size > 0 ? eachPage(db, run, 'done') : []) {
