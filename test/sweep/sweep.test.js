@@ -188,11 +188,12 @@ describe.each(Object.keys(SHAPES))('a site of the shape "%s"', (shape) => {
     let sku = 5000;
     let troubles = [];
     // The same answer for robots.txt a day later is believed. A neighbour that has gone answers 404, or by cursor with a true part of the list.
+    const hidesAllNight = (faults) => faults.length > 1 || faults.some(({ isOnce }) => !isOnce);
     const hasGone = (path) =>
       shape === 'keyset' ? !hosts[0].paths().includes(path) : hosts[0].answer(path).status === 404;
     const isTellable = ({ fault, path, neighbour, isOnce }) =>
       path === '/robots.txt'
-        ? !troubles.some((last) => last.path === path && !last.isOnce)
+        ? !hidesAllNight(troubles.filter((last) => last.path === path))
         : isOnce || !fault.includes('neighbour') || !hasGone(neighbour);
     // Only a hole in the page numbers gives a skip away. One by cursor or to the last page is believed if it comes again before a whole night.
     const skips = ({ fault, path, neighbour, isOnce }) =>
