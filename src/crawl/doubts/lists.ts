@@ -105,7 +105,7 @@ export class ListDoubts {
   }
 
   #reviewList(list: number, loss: Loss | undefined): Probe | undefined {
-    const { store, project, baseline, recheck } = this.#parts;
+    const { store, project, recheck } = this.#parts;
     const pages = pagesOfList(store.db, list);
     const type = project.graph.pages[pages[0]?.type ?? ''];
     if (!type || pages.some(({ state }) => state === 'queued')) return undefined;
@@ -122,7 +122,9 @@ export class ListDoubts {
     for (const page of repeated) recheck(page);
     if (repeated.length > 0) return undefined;
 
-    const again = new Set<WorkingPage>(end.gaps.filter((page) => page.state === 'empty' && this.#isSuspectGap(page)));
+    const again = new Set<WorkingPage>(
+      end.gaps.filter((page) => page.state === 'empty' && this.#isSuspectGap(page, pages)),
+    );
     const [first, beyond] = end.after;
     if (first && beyond && this.#ranges.has(list) && (answerIn(first) !== answerIn(beyond) || first.doubt))
       again.add(first);
@@ -142,7 +144,7 @@ export class ListDoubts {
     if (unasked.length > 0) return undefined;
 
     for (const gap of holdsMany ? end.gaps : [])
-      if (gap.doubt === null && (this.#isSuspectGap(gap) || isStillHole(gap, pages, baseline.accepted?.page(gap))))
+      if (gap.doubt === null && this.#isSuspectGap(gap, pages))
         store.doubt(gap.id, 'It has no items, though later pages of its list have.');
     const tail = first ?? end.last;
     if (!loss || !tail) return undefined;
@@ -156,8 +158,9 @@ export class ListDoubts {
   }
 
   /** An API may leave a page empty, and a category may have an empty one among its own. They were so last time too. */
-  #isSuspectGap(page: WorkingPage): boolean {
+  #isSuspectGap(page: WorkingPage, pages: readonly WorkingPage[]): boolean {
     const was = this.#parts.baseline.accepted?.page(page);
+    if (isStillHole(page, pages, was)) return true;
     return this.#ranges.has(page.list)
       ? was?.state !== 'empty' || was.doubt !== null || was.cause !== null
       : hadData(was) && was.state !== 'empty';

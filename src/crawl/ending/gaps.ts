@@ -25,7 +25,7 @@ import { answerIn, endOf, endsAsLastTime } from '../../verify/list-end.js';
 /** Items may move between the pages of a list that were read further apart than this, with a pause between. */
 export const SHIFT_MS = 3_600_000;
 
-type Placed = Pick<WorkingPage, 'id' | 'key' | 'type' | 'url' | 'state' | 'list' | 'depth'>;
+type Placed = Pick<WorkingPage, 'id' | 'key' | 'type' | 'url' | 'host' | 'foundOn' | 'state' | 'list' | 'depth'>;
 
 export interface Gaps {
   readonly unknown: readonly Placed[];
@@ -58,8 +58,8 @@ export function gapsOf(
   const trapped: Placed[] = [];
   const lists = new Map<number, string | null>();
   for (const page of eachPage(db, run, hasShiftedLists || stopped.size > 0 ? 'all' : 'unusual')) {
-    const { id, key, type, url, state, list, depth } = page;
-    const placed = { id, key, type, url, state, list, depth };
+    const { id, key, type, url, host, foundOn, state, list, depth } = page;
+    const placed = { id, key, type, url, host, foundOn, state, list, depth };
     const holdsMany = graph.pages[type] !== undefined && isListType(graph.pages[type]);
     const coverage = coverageOf(page);
     const hadAny = coverage === 'closed' && hadData(earlier?.page(page));

@@ -86,15 +86,14 @@ export class Carrier {
   /** A crawl by pattern knows no lists, but its pages at one path may be one, and then their links shift between them too. */
   #carryShiftedLinks(unknown: Gaps['unknown']): void {
     const { db, run } = this.#store;
-    const nameOf = ({ type, url }: Pick<EarlierPage, 'type' | 'url'>) =>
-      `${hostOf(new URL(url))} ${type} ${listOf(url)}`;
+    const nameOf = ({ host, type, url }: Pick<EarlierPage, 'host' | 'type' | 'url'>) =>
+      `${host} ${type} ${listOf(url)}`;
     // One that has never been read may be the page that its list has grown by.
-    const followsItsLike = ({ id, type, url }: Gaps['unknown'][number]): boolean => {
-      const page = pageNumbered(db, id);
-      return (
-        page.foundOn !== null && nameOf({ type, url: page.foundOn }) === nameOf({ type, url }) && isSiteLink(db, page)
-      );
-    };
+    const followsItsLike = ({ id, host, url, foundOn }: Gaps['unknown'][number]): boolean =>
+      foundOn !== null &&
+      hostOf(new URL(foundOn)) === host &&
+      listOf(foundOn) === listOf(url) &&
+      isSiteLink(db, pageNumbered(db, id));
     const hubs = unknown.filter(
       (page) => this.#earlier.page(page)?.links.some(([, kind]) => kind === 'site') || followsItsLike(page),
     );
